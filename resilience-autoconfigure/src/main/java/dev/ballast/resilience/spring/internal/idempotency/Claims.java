@@ -10,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,19 +39,42 @@ public final class Claims implements AutoCloseable {
 
     /** The future never fails, and completes within the store's timeout. Do not cancel it: a claim must be finished. */
     public CompletableFuture<Verdict> claim(KeyedRequest request, Duration retention) {
-        Ticket ticket = new Ticket(request.id(namespace), request.fingerprint(), nextToken(), lease, retention);
-        return calls.<Verdict>submit(result -> bid(ticket, result)).exceptionally(this::unavailable);
+        return calls.<Verdict>submit(result -> decide(request, retention, result))
+                .exceptionally(this::unavailable);
     }
 
     /** A random UUID reads a file, which an event loop must not. The time sets apart copies of one checkpointed JVM. */
     private String nextToken() {
-        return new UUID(
+        String unique = new UUID(
                         origin.getMostSignificantBits() ^ System.nanoTime(),
                         origin.getLeastSignificantBits() + bids.incrementAndGet())
                 .toString();
+        return KeyedRequest.TOKEN_PREFIX + unique.substring(KeyedRequest.TOKEN_PREFIX.length());
     }
 
-    private void bid(Ticket ticket, CompletableFuture<Verdict> result) {
+    /** Follows the steps that {@link KeyedRequest} sets out. */
+    private void decide(KeyedRequest request, Duration retention, CompletableFuture<Verdict> result) {
+        String id = request.id(namespace);
+        String releasedId = request.releasedId(namespace);
+        StoredRecord existing = releasedId == null ? null : store.find(id);
+        if (existing == null) {
+            existing = bid(releasedId == null ? id : releasedId, request, retention, result);
+            if (existing != null && releasedId != null && request.isNamesakes(existing)) {
+                existing = bid(id, request, retention, result);
+            }
+        }
+        if (existing != null) {
+            result.complete(answer(request, existing));
+        }
+        if (failing.compareAndSet(true, false)) {
+            log.info("The idempotency store works again");
+        }
+    }
+
+    /** Completes the result with a claim and returns null, or returns the record that is in the way. */
+    private @Nullable StoredRecord bid(
+            String id, KeyedRequest request, Duration retention, CompletableFuture<Verdict> result) {
+        Ticket ticket = new Ticket(id, request.fingerprint(), nextToken(), lease, retention);
         Claim claim = new Claim(ticket, upkeep);
         StoredRecord stored;
         try {
@@ -62,25 +86,21 @@ public final class Claims implements AutoCloseable {
             }
             throw e;
         }
-        if (stored.token().equals(ticket.token())) {
-            upkeep.keep(claim);
-            if (!result.complete(claim)) {
-                claim.abandon();
-                return;
-            }
-        } else {
-            result.complete(answer(ticket, stored));
+        if (!stored.token().equals(ticket.token())) {
+            return stored;
         }
-        if (failing.compareAndSet(true, false)) {
-            log.info("The idempotency store works again");
+        upkeep.keep(claim);
+        if (!result.complete(claim)) {
+            claim.abandon();
         }
+        return null;
     }
 
-    private static Reply answer(Ticket ticket, StoredRecord stored) {
+    private static Reply answer(KeyedRequest request, StoredRecord stored) {
         if (stored.version() != StoredRecord.VERSION) {
             throw new IllegalStateException("A record has format " + stored.version() + ", from another release");
         }
-        if (!stored.fingerprint().equals(ticket.fingerprint())) {
+        if (!request.matches(stored)) {
             return Refusal.KEY_REUSED.reply();
         }
         byte[] response = stored.response();

@@ -1,5 +1,7 @@
 package dev.ballast.resilience.spring.internal.idempotency.store;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Keeps one record per key. Every operation is atomic, may be repeated, and throws if the store cannot be used.
  *
@@ -10,6 +12,10 @@ public interface IdempotencyStore {
 
     /** Creates the record unless a live one exists, and returns the one that is now there. */
     StoredRecord claim(Ticket ticket);
+
+    /** Returns the live record with this id, or null. It creates and changes nothing. */
+    @Nullable
+    StoredRecord find(String id);
 
     /** Extends the lease; false if the record is complete, gone or someone else's. */
     boolean renew(Ticket ticket);

@@ -5,6 +5,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,7 @@ public final class JdbcStore implements IdempotencyStore {
         return connected(connection -> {
             for (int race = 1; ; race++) {
                 try {
-                    StoredRecord existing = findLive(connection, ticket.id());
+                    StoredRecord existing = findLive(connection, ticket.id(), true);
                     return existing != null ? existing : insert(connection, ticket);
                 } catch (SQLException e) {
                     if (race == MAX_RACES || !LOST_RACE.contains(String.valueOf(e.getSQLState()))) {
@@ -65,6 +66,12 @@ public final class JdbcStore implements IdempotencyStore {
                 }
             }
         });
+    }
+
+    @Override
+    public @Nullable StoredRecord find(String id) {
+        return connected(connection -> Optional.ofNullable(findLive(connection, id, false)))
+                .orElse(null);
     }
 
     @Override
@@ -95,7 +102,8 @@ public final class JdbcStore implements IdempotencyStore {
         } while (deleted == PURGE_BATCH && !Thread.currentThread().isInterrupted());
     }
 
-    private static @Nullable StoredRecord findLive(Connection connection, String id) throws SQLException {
+    private static @Nullable StoredRecord findLive(Connection connection, String id, boolean deleteExpired)
+            throws SQLException {
         try (PreparedStatement select = connection.prepareStatement(SELECT)) {
             select.setString(1, id);
             try (ResultSet row = select.executeQuery()) {
@@ -108,7 +116,9 @@ public final class JdbcStore implements IdempotencyStore {
                 }
             }
         }
-        execute(connection, EXPIRED + " AND id = ?", id);
+        if (deleteExpired) {
+            execute(connection, EXPIRED + " AND id = ?", id);
+        }
         return null;
     }
 

@@ -34,8 +34,14 @@ public final class MemoryStore implements IdempotencyStore {
             entry = new Entry(ticket, now);
             entries.put(ticket.id(), entry);
         }
-        return new StoredRecord(
-                StoredRecord.VERSION, entry.fingerprint, entry.token, entry.leaseUntil - now > 0, entry.response);
+        return entry.toRecord(now);
+    }
+
+    @Override
+    public synchronized @Nullable StoredRecord find(String id) {
+        long now = nanoTime.getAsLong();
+        Entry entry = live(id, now);
+        return entry == null ? null : entry.toRecord(now);
     }
 
     @Override
@@ -129,6 +135,10 @@ public final class MemoryStore implements IdempotencyStore {
         void lease(Ticket ticket, long now) {
             leaseUntil = now + ticket.lease().toNanos();
             expiresAt = now + ticket.lifetime().toNanos();
+        }
+
+        StoredRecord toRecord(long now) {
+            return new StoredRecord(StoredRecord.VERSION, fingerprint, token, leaseUntil - now > 0, response);
         }
 
         int size() {

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.data.redis.connection.RedisConnection;
@@ -24,15 +25,18 @@ public final class RedisStore implements IdempotencyStore {
             """;
     private static final String HELD = "if redis.call('HGET', KEYS[1], 'token') ~= ARGV[1] then return 0 end\n";
     private static final String RUNNING = "if redis.call('HEXISTS', KEYS[1], 'response') == 1 then return 0 end\n";
+    private static final String READ = """
+            local r = redis.call('HMGET', KEYS[1], 'version', 'fingerprint', 'token', 'lease_until', 'response')
+            return {r[1] or '0', r[2] or '', r[3] or '', (tonumber(r[4]) or 0) > now and '1' or '0', r[5] or ''}
+            """;
+    private static final String FIND = "if redis.call('EXISTS', KEYS[1]) == 0 then return {} end\n" + NOW + READ;
     private static final String CLAIM = NOW + """
             if redis.call('EXISTS', KEYS[1]) == 0 then
               redis.call('HSET', KEYS[1], 'token', ARGV[1], 'lease_until', string.format('%.0f', now + ARGV[2]),
                   'fingerprint', ARGV[4], 'version', ARGV[5])
               redis.call('PEXPIRE', KEYS[1], ARGV[3])
             end
-            local r = redis.call('HMGET', KEYS[1], 'version', 'fingerprint', 'token', 'lease_until', 'response')
-            return {r[1] or '0', r[2] or '', r[3] or '', (tonumber(r[4]) or 0) > now and '1' or '0', r[5] or ''}
-            """;
+            """ + READ;
     private static final String RENEW = HELD + RUNNING + NOW + """
             redis.call('HSET', KEYS[1], 'lease_until', string.format('%.0f', now + ARGV[2]))
             return redis.call('PEXPIRE', KEYS[1], ARGV[3])
@@ -60,6 +64,16 @@ public final class RedisStore implements IdempotencyStore {
                 millis(ticket.lifetime()),
                 bytes(ticket.fingerprint()),
                 bytes(Integer.toString(StoredRecord.VERSION)));
+        return toRecord(fields);
+    }
+
+    @Override
+    public @Nullable StoredRecord find(String id) {
+        List<byte[]> fields = run(FIND, ReturnType.MULTI, bytes(PREFIX + id));
+        return fields.isEmpty() ? null : toRecord(fields);
+    }
+
+    private static StoredRecord toRecord(List<byte[]> fields) {
         byte[] response = fields.get(4);
         return new StoredRecord(
                 Integer.parseInt(new String(fields.get(0), UTF_8)),

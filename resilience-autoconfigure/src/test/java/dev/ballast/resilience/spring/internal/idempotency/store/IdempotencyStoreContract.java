@@ -113,6 +113,17 @@ abstract class IdempotencyStoreContract {
     }
 
     @Test
+    void findReturnsOnlyALiveRecordAndCreatesNone() {
+        assertThat(store.find(id)).isNull();
+        Ticket first = ticket(LONG, LONG);
+        assertThat(wins(first)).isTrue();
+        assertThat(store.find(id)).isEqualTo(new StoredRecord(1, "print", first.token(), true, null));
+
+        store.complete(retimed(first, LONG, INSTANT), new byte[] {1});
+        eventually(() -> store.find(id) == null);
+    }
+
+    @Test
     void aReleasedKeyIsFree() {
         Ticket first = ticket(LONG, LONG);
         store.claim(first);

@@ -5,7 +5,7 @@
 
   <groupId>dev.ballast</groupId>
   <artifactId>resilience-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Ballast</name>
   <description>Keeps a Spring Boot service useful while its dependencies fail, and shows what it gave up.</description>

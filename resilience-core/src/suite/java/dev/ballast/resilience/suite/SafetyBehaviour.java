@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ballast.resilience.Idempotency;
 import dev.ballast.resilience.UnknownOutcomeException;
 import dev.ballast.resilience.internal.failure.Verdict;
+import dev.ballast.resilience.internal.proof.HttpAnswer;
 import dev.ballast.resilience.internal.scope.Effect;
 import dev.ballast.resilience.internal.scope.Frame;
 import java.io.IOException;
@@ -40,7 +41,7 @@ public interface SafetyBehaviour extends Rigged {
     @Test
     default void safetyIsJudgedOverTheWholeCall() {
         Scripted method = method(RETRY).will(doing(() -> {
-            Effect.begin(Frame.current(), null).answered(200, false);
+            Effect.begin(Frame.current(), null).answered(new HttpAnswer(200, false));
             return new ConnectException();
         }));
 
@@ -84,7 +85,7 @@ public interface SafetyBehaviour extends Rigged {
     default void theCallersOwnMistakeAfterAWritePropagatesAsItself() {
         Outcome outcome = method(RETRY)
                 .will(doing(() -> {
-                    Effect.begin(Frame.current(), null).answered(200, false);
+                    Effect.begin(Frame.current(), null).answered(new HttpAnswer(200, false));
                     return new IllegalArgumentException();
                 }))
                 .call();
@@ -162,10 +163,10 @@ public interface SafetyBehaviour extends Rigged {
     default void anUnknownOutcomeListsTheKeysThatMayHaveTakenEffect() {
         Outcome outcome = method(RETRY)
                 .will(doing(() -> {
-                    Effect.begin(Frame.current(), "done").answered(201, false);
-                    Effect.begin(Frame.current(), "declined").answered(400, false);
-                    Effect.begin(Frame.current(), "unsent").refused();
-                    Effect.begin(Frame.current(), "unclear").answered(500, false);
+                    Effect.begin(Frame.current(), "done").answered(new HttpAnswer(201, false));
+                    Effect.begin(Frame.current(), "declined").answered(new HttpAnswer(400, false));
+                    Effect.begin(Frame.current(), "unsent").notSent();
+                    Effect.begin(Frame.current(), "unclear").answered(new HttpAnswer(500, false));
                     return new IOException();
                 }))
                 .call();
@@ -180,7 +181,7 @@ public interface SafetyBehaviour extends Rigged {
                 .set(IDEMPOTENCY, Idempotency.KEYED)
                 .will(doing(() -> {
                     Effect.begin(Frame.current(), Effect.keyFor(Frame.current(), "POST /charges", null))
-                            .answered(201, false);
+                            .answered(new HttpAnswer(201, false));
                     return new IOException("a later read");
                 }))
                 .call();
@@ -193,7 +194,7 @@ public interface SafetyBehaviour extends Rigged {
     default void withoutIdempotencyOnlyAWriteThatWasNeverSentIsRepeated() {
         Scripted method = method(RETRY).set(IDEMPOTENCY, Idempotency.NONE);
         Step unsent = doing(() -> {
-            Effect.begin(Frame.current(), null).refused();
+            Effect.begin(Frame.current(), null).notSent();
             return new ConnectException();
         });
         Step sent = doing(() -> {
@@ -237,7 +238,7 @@ public interface SafetyBehaviour extends Rigged {
             if (status == 0) {
                 return new IOException("no reply");
             }
-            effect.answered(status, false);
+            effect.answered(new HttpAnswer(status, false));
             return status < 400 ? "written" : new StatusException(Verdict.ofStatus(status));
         });
     }

@@ -1,9 +1,10 @@
 package dev.ballast.resilience.internal.scope;
 
 import dev.ballast.resilience.Idempotency;
+import dev.ballast.resilience.internal.proof.Answer;
+import dev.ballast.resilience.internal.proof.Meaning;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -11,11 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An action that is unsafe to repeat, such as a POST or a commit. From {@link #begin} on, every call around it may have
- * taken effect, until it is reported as {@link #refused()}.
+ * taken effect, until it is reported as {@link #notSent()} or an {@link Answer} proves otherwise.
  */
 public final class Effect {
-
-    private static final Set<Integer> SILENT_ON_EARLIER_REQUESTS = Set.of(401, 403, 408, 425, 429);
 
     private final List<Effects> calls;
     private final @Nullable String key;
@@ -33,7 +32,7 @@ public final class Effect {
      */
     public static Effect begin(Frame at, @Nullable String idempotencyKey) {
         List<Effects> calls = new ArrayList<>(2);
-        for (Frame frame = at; frame != null; frame = frame.parent) {
+        for (Frame frame = at; frame != null && !(frame instanceof RepeatableScope); frame = frame.parent) {
             if (frame instanceof Call call) {
                 calls.add(call.openEffects());
             }
@@ -41,9 +40,9 @@ public final class Effect {
         calls.forEach(effects -> effects.begun(idempotencyKey));
         Effect effect = new Effect(calls, idempotencyKey);
         // Checked last: either a caller that gives up sees this effect, or this sees that the caller gave up.
-        for (Frame frame = at; frame != null; frame = frame.parent) {
+        for (Frame frame = at; frame != null && !(frame instanceof RepeatableScope); frame = frame.parent) {
             if (frame instanceof Abortable work && !work.mayWrite()) {
-                effect.refused();
+                effect.notSent();
                 throw new CancellationException("Another attempt has taken over this call");
             }
         }
@@ -112,25 +111,17 @@ public final class Effect {
         return frame != null;
     }
 
-    /** It definitely did not happen: no connection, or a commit that was rolled back. */
-    public void refused() {
-        report(Effects.Answer.REFUSED);
+    /** No byte of it has left this process, or ever will. */
+    public void notSent() {
+        report(Meaning.REFUSED);
     }
 
-    /** The HTTP status that came back, and whether {@code Retry-After} came with it. */
-    public void answered(int status, boolean retryAfter) {
-        if (status >= 500) {
-            report(Effects.Answer.UNCLEAR);
-        } else if (status < 400) {
-            report(Effects.Answer.DONE);
-        } else if (status == 409 && key != null) {
-            report(retryAfter ? Effects.Answer.IN_PROGRESS : Effects.Answer.CONFLICT);
-        } else {
-            report(SILENT_ON_EARLIER_REQUESTS.contains(status) ? Effects.Answer.REFUSED : Effects.Answer.DECLINED);
-        }
+    /** Only the first report counts. */
+    public void answered(Answer answer) {
+        report(answer.meaning(key != null));
     }
 
-    private void report(Effects.Answer answer) {
+    private void report(Meaning answer) {
         if (reported.compareAndSet(false, true)) {
             calls.forEach(effects -> effects.answered(key, answer));
         }
@@ -139,7 +130,7 @@ public final class Effect {
     /** The calls around a point that may repeat it, outermost first. */
     private static List<Call> retrying(Frame at) {
         List<Call> calls = new ArrayList<>(2);
-        for (Frame frame = at; frame != null; frame = frame.parent) {
+        for (Frame frame = at; frame != null && !(frame instanceof RepeatableScope); frame = frame.parent) {
             if (frame instanceof Call call && call.site().idempotency() != null && !call.ended()) {
                 calls.add(0, call);
             }

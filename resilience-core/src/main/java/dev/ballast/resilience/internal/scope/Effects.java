@@ -1,5 +1,6 @@
 package dev.ballast.resilience.internal.scope;
 
+import dev.ballast.resilience.internal.proof.Meaning;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,20 +10,6 @@ import org.jspecify.annotations.Nullable;
 public final class Effects {
 
     static final int MAX_KEYS = 1024;
-
-    enum Answer {
-        /** It took effect. */
-        DONE,
-        /** This request did nothing, which says nothing of earlier ones under its key. */
-        REFUSED,
-        /** Nothing happened under this key. */
-        DECLINED,
-        /** An earlier request under this key is still running. */
-        IN_PROGRESS,
-        /** In progress if an earlier request under this key is unanswered, and otherwise declined. */
-        CONFLICT,
-        UNCLEAR
-    }
 
     private final KeyBook keys = new KeyBook();
     private final Map<String, Keyed> keyed = new LinkedHashMap<>();
@@ -67,11 +54,11 @@ public final class Effects {
         }
     }
 
-    synchronized void answered(@Nullable String key, Answer answer) {
+    synchronized void answered(@Nullable String key, Meaning answer) {
         Keyed state = key == null ? null : keyed.get(key);
         if (state != null) {
             state.answered(answer);
-        } else if (answer == Answer.REFUSED || answer == Answer.DECLINED) {
+        } else if (answer == Meaning.REFUSED || answer == Meaning.DECLINED) {
             unkeyed--;
         }
     }
@@ -85,12 +72,12 @@ public final class Effects {
             return done || open > 0;
         }
 
-        void answered(Answer answer) {
-            inProgress = answer == Answer.IN_PROGRESS || (answer == Answer.CONFLICT && open > 1);
-            done |= answer == Answer.DONE;
-            if (answer == Answer.REFUSED) {
+        void answered(Meaning answer) {
+            inProgress = answer == Meaning.IN_PROGRESS || (answer == Meaning.CONFLICT && open > 1);
+            done |= answer == Meaning.DONE;
+            if (answer == Meaning.REFUSED) {
                 open = Math.max(0, open - 1);
-            } else if (!inProgress && answer != Answer.UNCLEAR) {
+            } else if (!inProgress && answer != Meaning.UNCLEAR) {
                 open = 0;
             }
         }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * protected call, and an {@link Abortable} for work that can be cut short. Carrying the innermost frame to another
  * thread carries them all.
  */
-public abstract sealed class Frame permits RequestScope, Call, Abortable {
+public abstract sealed class Frame permits RequestScope, Call, Abortable, RepeatableScope {
 
     /** The key in a Reactor context, and in context-propagation. */
     public static final String KEY = "dev.ballast.frame";

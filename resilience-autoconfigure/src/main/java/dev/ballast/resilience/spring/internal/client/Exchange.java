@@ -3,6 +3,7 @@ package dev.ballast.resilience.spring.internal.client;
 import dev.ballast.resilience.Registration;
 import dev.ballast.resilience.TimeLimitException;
 import dev.ballast.resilience.internal.failure.Causes;
+import dev.ballast.resilience.internal.proof.HttpAnswer;
 import dev.ballast.resilience.internal.scope.Abortable;
 import dev.ballast.resilience.internal.scope.Deadline;
 import dev.ballast.resilience.internal.scope.Effect;
@@ -147,7 +148,7 @@ public final class Exchange {
     public void unsent() {
         Effect begun = effect;
         if (begun != null) {
-            begun.refused();
+            begun.notSent();
         }
     }
 
@@ -160,9 +161,9 @@ public final class Exchange {
         }
         if (replyStatus == 422 && !hasHeader.test("Idempotent-Replayed")) {
             // The key may be taken by an earlier attempt, whose body had another timestamp and whose reply was lost.
-            begun.refused();
+            begun.notSent();
         } else {
-            begun.answered(replyStatus, hasHeader.test("Retry-After"));
+            begun.answered(new HttpAnswer(replyStatus, hasHeader.test("Retry-After")));
         }
     }
 
@@ -170,7 +171,7 @@ public final class Exchange {
     public void received() {
         Effect begun = effect;
         if (begun != null) {
-            begun.answered(status, false);
+            begun.answered(new HttpAnswer(status, false));
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.ballast.resilience.spring.internal.grpc;
 
 import dev.ballast.resilience.Registration;
+import dev.ballast.resilience.internal.proof.RpcAnswer;
 import dev.ballast.resilience.internal.scope.Effect;
 import dev.ballast.resilience.internal.scope.Frame;
 import io.grpc.ClientCall;
@@ -62,13 +63,13 @@ final class OutgoingRpc<Q, A> extends SimpleForwardingClientCall<Q, A> {
 
     private void report(Effect effect, Status status, Metadata trailers) {
         if (Statuses.neverConnected(status)) {
-            effect.refused();
+            effect.notSent();
         } else if (status.isOk() || method.getType() == MethodDescriptor.MethodType.UNARY) {
             // An error that ends a stream says nothing about the messages before it.
             if (status.getCode() == Status.Code.ABORTED) {
-                effect.refused();
+                effect.notSent();
             } else {
-                effect.answered(Statuses.asHttp(status), trailers.containsKey(Pushback.KEY));
+                effect.answered(new RpcAnswer(Statuses.asHttp(status), trailers.containsKey(Pushback.KEY)));
             }
         }
     }

@@ -1,6 +1,7 @@
 package dev.ballast.resilience.spring.internal.transaction;
 
 import dev.ballast.resilience.internal.failure.Causes;
+import dev.ballast.resilience.internal.proof.SqlAnswer;
 import dev.ballast.resilience.internal.scope.Effect;
 import dev.ballast.resilience.internal.scope.Frame;
 import java.sql.SQLException;
@@ -40,7 +41,7 @@ final class Commits implements TransactionExecutionListener {
     private static void end(TransactionExecution transaction, boolean refused) {
         if (TransactionSynchronizationManager.unbindResourceIfPossible(transaction) instanceof Effect effect
                 && refused) {
-            effect.refused();
+            effect.answered(SqlAnswer.ROLLED_BACK);
         }
     }
 

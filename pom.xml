@@ -413,6 +413,12 @@
       </build>
     </profile>
     <profile>
+      <id>integration</id>
+      <modules>
+        <module>integration-tests</module>
+      </modules>
+    </profile>
+    <profile>
       <id>consumers</id>
       <modules>
         <module>consumers</module>

@@ -137,6 +137,22 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.hibernate.orm</groupId>
+      <artifactId>hibernate-core</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.persistence</groupId>
+      <artifactId>jakarta.persistence-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.data</groupId>
       <artifactId>spring-data-redis</artifactId>
       <optional>true</optional>
@@ -351,6 +367,7 @@
             <configuration>
               <sources>
                 <source>../resilience-core/src/suite/java</source>
+                <source>src/servers/java</source>
               </sources>
             </configuration>
           </execution>
@@ -402,6 +419,9 @@
             <exclude>org.springframework.boot:spring-boot-http-client</exclude>
             <exclude>org.springframework.boot:spring-boot-webclient</exclude>
             <exclude>org.springframework.boot:spring-boot-health</exclude>
+            <!-- Only compiled against. The module integration-tests runs them. -->
+            <exclude>org.hibernate.orm:hibernate-core</exclude>
+            <exclude>jakarta.persistence:jakarta.persistence-api</exclude>
           </classpathDependencyExcludes>
         </configuration>
       </plugin>

@@ -53,8 +53,17 @@ public final class PostgresServer {
         return shared;
     }
 
+    public int port() {
+        return port;
+    }
+
     /** Holds the user; there is no password. */
     public String url() {
+        return urlAt(port);
+    }
+
+    /** The same, by way of a proxy's port. */
+    public static String urlAt(int port) {
         return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=" + USER;
     }
 

@@ -2,8 +2,10 @@ package dev.ballast.resilience.spring.internal.servlet;
 
 import dev.ballast.resilience.internal.scope.Degradation;
 import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.spring.internal.exchange.CountingResponse;
 import dev.ballast.resilience.spring.internal.inbound.ResponseMarks;
 import jakarta.servlet.ServletOutputStream;
+import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -12,9 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Brings Ballast's headers up to date before everything that may commit the response. Servlets have no hook for the
- * commit itself, and only the container knows which write will fill its buffer.
+ * commit itself, and only the container knows which write will fill its buffer. Since it sees
+ * every write, it also counts them.
  */
-final class MarkingResponse extends RedirectingResponse {
+final class MarkingResponse extends RedirectingResponse implements CountingResponse {
 
     private final RequestScope scope;
     private final ResponseMarks marks;
@@ -27,19 +30,35 @@ final class MarkingResponse extends RedirectingResponse {
     private @Nullable MarkingStream stream;
     private @Nullable MarkingWriter writer;
 
+    // Read by whoever learns that an attempt has ended, which makes the attempt's changes visible.
+    private long writes;
+    private long addedHeaders;
+
     MarkingResponse(HttpServletResponse response, RequestScope scope, ResponseMarks marks) {
         super(response);
         this.scope = scope;
         this.marks = marks;
     }
 
+    @Override
+    public long writes() {
+        return writes;
+    }
+
+    @Override
+    public long addedHeaders() {
+        return addedHeaders;
+    }
+
     void mark() {
+        writes++;
         if (ResponseMarks.due(scope) && !upToDate()) {
             mark(getStatus());
         }
     }
 
     void mark(int status) {
+        writes++;
         if (ResponseMarks.due(scope) && !isCommitted()) {
             marked = scope.degradations();
             markedSpent = scope.retriesSpent();
@@ -124,6 +143,9 @@ final class MarkingResponse extends RedirectingResponse {
     @Override
     public void setStatus(int status) {
         marked = null;
+        if (status >= SC_MULTIPLE_CHOICES) {
+            writes++;
+        }
         super.setStatus(status);
     }
 
@@ -136,7 +158,26 @@ final class MarkingResponse extends RedirectingResponse {
     @Override
     public void addHeader(String name, String value) {
         beforeHeader(name);
+        addedHeaders++;
         super.addHeader(name, value);
+    }
+
+    @Override
+    public void addIntHeader(String name, int value) {
+        addedHeaders++;
+        super.addIntHeader(name, value);
+    }
+
+    @Override
+    public void addDateHeader(String name, long value) {
+        addedHeaders++;
+        super.addDateHeader(name, value);
+    }
+
+    @Override
+    public void addCookie(Cookie cookie) {
+        addedHeaders++;
+        super.addCookie(cookie);
     }
 
     @Override

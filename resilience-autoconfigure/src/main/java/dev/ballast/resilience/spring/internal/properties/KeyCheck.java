@@ -12,9 +12,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.util.ClassUtils;
 
 /** Looks over every key under {@code resilience} once the dependencies are known. */
 public final class KeyCheck {
@@ -22,7 +20,7 @@ public final class KeyCheck {
     private final ConfigurableListableBeanFactory beans;
     private final ConfigurableEnvironment environment;
     private final List<WrittenKeys.Key> others = new ArrayList<>();
-    private final FixedKeys fixed = new FixedKeys();
+    private final BoundProperties bound = new BoundProperties();
     private final Map<String, ? extends Collection<String>> methods;
 
     /** The map holds each dependency's name, and the names of its methods. */
@@ -52,11 +50,11 @@ public final class KeyCheck {
                                 + " properties cannot tell them apart. Give them the same name with @Dependency, or names that differ more.");
             }
         }
-        for (WrittenKeys.Key key : others) {
+        for (WrittenKeys.Key key : others.stream().filter(bound::isDuration).toList()) {
             String text = environment.resolvePlaceholders(key.text());
             try {
                 // Boot would read a bare number as milliseconds.
-                if (fixed.isDuration(key) && !text.isBlank()) {
+                if (!text.isBlank()) {
                     Values.duration(text);
                 }
             } catch (IllegalArgumentException e) {
@@ -68,12 +66,12 @@ public final class KeyCheck {
 
     /** A finding for each key that nothing reads. Values stay out of it: a stray one may be a secret. */
     public List<Finding> unknown() {
-        if (others.stream().allMatch(fixed::reads)) {
+        if (others.stream().allMatch(bound::reads)) {
             return List.of();
         }
-        fixed.addMetadata(beans.getBeanClassLoader());
+        bound.addAllFeatures();
         return others.stream()
-                .filter(key -> !fixed.reads(key) && !isEmptySection(key))
+                .filter(key -> !bound.reads(key) && !isEmptySection(key))
                 .map(WrittenKeys.Key::name)
                 .map(key ->
                         new Finding("unknown-property", null, key, problem(key), "Did you mean " + nearest(key) + "?"))
@@ -88,7 +86,7 @@ public final class KeyCheck {
         String heading = Spelling.uniform(key.name());
         Stream<String> settingNames =
                 prefixes().stream().flatMap(prefix -> Catalog.all().stream().map(setting -> prefix + setting.name()));
-        return Stream.concat(fixed.names().stream(), settingNames)
+        return Stream.concat(bound.names().stream(), settingNames)
                 .anyMatch(name -> Spelling.uniform(name).startsWith(heading));
     }
 
@@ -106,12 +104,7 @@ public final class KeyCheck {
             }
         }
         if (!others.isEmpty()) {
-            for (String bean : beans.getBeanDefinitionNames()) {
-                Class<?> type = beans.getType(bean, false);
-                if (type != null && ClassUtils.getUserClass(type).isAnnotationPresent(ConfigurationProperties.class)) {
-                    fixed.addClass(ClassUtils.getUserClass(type));
-                }
-            }
+            bound.addBeans(beans);
         }
     }
 
@@ -127,7 +120,7 @@ public final class KeyCheck {
     private String nearest(String key) {
         List<String> names = Catalog.all().stream().map(Setting::name).toList();
         Setting<?> exact = DependencyKey.settingOf(key);
-        List<String> candidates = new ArrayList<>(fixed.names());
+        List<String> candidates = new ArrayList<>(bound.names());
         for (String name : exact == null ? names : List.of(exact.name())) {
             Spelling.nearest(
                             key,

@@ -10,15 +10,16 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.origin.OriginLookup;
 import org.springframework.core.env.CompositePropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
+import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.PropertySource;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.util.StringUtils;
 
 /**
@@ -28,10 +29,6 @@ import org.springframework.util.StringUtils;
 final class WrittenKeys {
     private static final String PREFIX = "resilience";
     private static final Pattern INDEX = Pattern.compile("(?:\\[(\\d{1,6})]|[_.](\\d{1,6})_?)$");
-    // UTF-8's, in the Latin-1 that Boot reads a properties file as.
-    private static final String BYTE_ORDER_MARK = "\u00EF\u00BB\u00BF";
-    private static final String UTF_16 =
-            "A properties file with keys under resilience is in UTF-16, which Boot cannot read. Save it as UTF-8.";
     // YAML reads the key "on" as a boolean.
     private static final Pattern YAML_ON = Pattern.compile("(?i)(?<=retry)(?:\\[true]|\\.true)$");
 
@@ -66,13 +63,18 @@ final class WrittenKeys {
         for (PropertySource<?> source : unlisted) {
             Object value = source.getProperty(name);
             if (value != null && (key == null || sources.indexOf(source) < sources.indexOf(key.source()))) {
-                return new Key(name, source, new TreeMap<>(Map.of(0, text(value))));
+                return new Key(name, name, source, new TreeMap<>(Map.of(0, text(value))));
             }
         }
         return key;
     }
 
     private void read(PropertySource<?> source) {
+        if (source instanceof SystemEnvironmentPropertySource variables
+                && source instanceof OriginLookup<?> lookup
+                && lookup.getPrefix() != null) {
+            read(withoutPrefix(variables, lookup.getPrefix() + "_"));
+        }
         sources.add(source);
         if (source instanceof CompositePropertySource composite) {
             composite.getPropertySources().forEach(this::read);
@@ -80,17 +82,22 @@ final class WrittenKeys {
             for (String name : listed.getPropertyNames()) {
                 if (isOurs(name)) {
                     add(name, source);
-                } else if (name.startsWith(BYTE_ORDER_MARK) && isOurs(name.substring(BYTE_ORDER_MARK.length()))) {
-                    problems.add(name.substring(BYTE_ORDER_MARK.length())
-                            + " follows a byte order mark, which Boot takes as part"
-                            + " of the key. Save the file as UTF-8 without one.");
-                } else if (isOursInUtf16(name) && !problems.contains(UTF_16)) {
-                    problems.add(UTF_16);
                 }
             }
         } else if (mayHoldKeys(source)) {
             unlisted.add(source);
         }
+    }
+
+    /** The variables that begin with the application's environment prefix, under the rest of their names. */
+    private static PropertySource<?> withoutPrefix(SystemEnvironmentPropertySource variables, String prefix) {
+        Map<String, Object> stripped = new LinkedHashMap<>();
+        variables.getSource().forEach((name, value) -> {
+            if (StringUtils.startsWithIgnoreCase(name, prefix)) {
+                stripped.put(name.substring(prefix.length()), value);
+            }
+        });
+        return new SystemEnvironmentPropertySource(variables.getName(), stripped);
     }
 
     private void add(String written, PropertySource<?> source) {
@@ -99,7 +106,8 @@ final class WrittenKeys {
         int position = indexed ? Integer.parseInt(Objects.requireNonNullElse(index.group(1), index.group(2))) : 0;
         String name = YAML_ON.matcher(indexed ? written.substring(0, index.start()) : written)
                 .replaceFirst(".on");
-        Key key = keys.computeIfAbsent(Spelling.uniform(name), unused -> new Key(name, source, new TreeMap<>()));
+        Key key =
+                keys.computeIfAbsent(Spelling.uniform(name), unused -> new Key(name, written, source, new TreeMap<>()));
         if (key.source() == source) {
             String value = text(source.getProperty(written));
             String earlier = key.elements().putIfAbsent(position, value);
@@ -122,30 +130,31 @@ final class WrittenKeys {
                 && "._[".indexOf(name.charAt(PREFIX.length())) >= 0;
     }
 
-    /** Read as Latin-1, it has a zero byte beside each letter, and perhaps a byte order mark. */
-    private static boolean isOursInUtf16(String name) {
-        return name.indexOf('\0') >= 0 && isOurs(name.replaceAll("[\\x00\\xFE\\xFF]", ""));
-    }
-
     private static boolean mayHoldKeys(PropertySource<?> source) {
         return !(source instanceof PropertySource.StubPropertySource)
                 && !source.getName().equals("random")
                 && !ConfigurationPropertySources.isAttachedConfigurationPropertySource(source);
     }
 
-    /** One key, with its one value or the elements of its list. */
-    record Key(String name, PropertySource<?> source, SortedMap<Integer, String> elements) {
+    /**
+     * One key, with its one value or the elements of its list.
+     *
+     * @param name the key without an index
+     * @param written the key of the first element, exactly as its source has it
+     */
+    record Key(String name, String written, PropertySource<?> source, SortedMap<Integer, String> elements) {
         String text() {
             return String.join(",", elements.values());
         }
 
-        /** Whether Boot's binder takes it for this property. It is stricter than Ballast about where the dots are. */
-        boolean bindsTo(String property) {
-            ConfigurationPropertySource binder = ConfigurationPropertySource.from(source);
-            return binder == null
-                    || Stream.of(property, property + "[0]")
-                            .anyMatch(name ->
-                                    binder.getConfigurationProperty(ConfigurationPropertyName.of(name)) != null);
+        /** A source with this key alone, for Boot's binder. That is stricter than Ballast about where the dots are. */
+        @Nullable
+        ConfigurationPropertySource asBootSeesIt() {
+            Map<String, Object> alone = Map.of(written, text());
+            return ConfigurationPropertySource.from(
+                    source instanceof SystemEnvironmentPropertySource
+                            ? new SystemEnvironmentPropertySource(source.getName(), alone)
+                            : new MapPropertySource(source.getName(), alone));
         }
     }
 }

@@ -17,10 +17,7 @@ import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.boot.env.PropertiesPropertySourceLoader;
 import org.springframework.core.env.PropertySource;
-import org.springframework.core.io.ByteArrayResource;
 
 /** Each form gives the result of the clean one, or a message that names the cause. */
 class AsPeopleWriteItTest {
@@ -85,26 +82,6 @@ class AsPeopleWriteItTest {
         assertThat(settings(properties("resilience.enabled=true  ")).enabled()).isTrue();
         assertThatThrownBy(() -> settings(properties("resilience.enabled=false  ")))
                 .hasMessageContaining("spaces");
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"UTF-16", "UTF-16LE", "x-UTF-16LE-BOM"})
-    void aFileInUtf16IsNamed(String encoding) throws IOException {
-        byte[] file = "resilience.defaults.breaker.probes=4\r\nresilience.enabled=false".getBytes(encoding);
-        PropertySource<?> source = new PropertiesPropertySourceLoader()
-                .load("file", new ByteArrayResource(file))
-                .get(0);
-
-        assertThat(settings(source).problems()).singleElement().asString().contains("UTF-16");
-    }
-
-    @Test
-    void aByteOrderMarkThatHidesTheFirstKeyIsNamed() {
-        PropertySettings read = settings(properties(
-                "\uFEFFresilience.defaults.retry.max-attempts=2\r", "resilience.defaults.breaker.probes=4\r"));
-
-        assertThat(read.problems()).singleElement().asString().contains("retry.max-attempts", "byte order mark");
-        assertThat(read.defaults().get(Catalog.PROBES)).isEqualTo(4);
     }
 
     @ParameterizedTest

@@ -12,13 +12,18 @@ import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.observation.Finding;
 import dev.ballast.resilience.internal.settings.Catalog;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.springframework.boot.SpringApplication;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.env.SystemEnvironmentPropertySourceEnvironmentPostProcessor;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 class KeyCheckTest {
 
@@ -85,6 +90,62 @@ class KeyCheckTest {
     }
 
     @Test
+    void aPropertyIsKnownByTheNameThatBootBindsItTo() {
+        ApplicationContextRunner odd = shop.withUserConfiguration(OddNames.class);
+
+        assertThat(findings(odd.withPropertyValues(
+                        "resilience.odd.default=2s",
+                        "resilience.odd.snake-case=x",
+                        "resilience.odd.pools[0].size=1",
+                        "resilience.made.default=2s",
+                        "resilience.odd.limit=2s")))
+                .extracting(Finding::place)
+                .containsExactly("resilience.odd.limit");
+        odd.withPropertyValues("resilience.odd.default=2000")
+                .run(context -> assertThat(context).getFailure().hasStackTraceContaining("It has no unit"));
+    }
+
+    @Test
+    void aKeyThatOnlyResemblesAListOrMapIsReported() {
+        assertThat(findings(shop.withPropertyValues(
+                        "resilience.criticality.infrastructure.gateway=0.99",
+                        "resilience.criticality.infrastructures.cdn=0.99",
+                        "resilience.deadline.default[0]=2s")))
+                .extracting(Finding::place)
+                .containsExactlyInAnyOrder("resilience.criticality.infrastructures.cdn", "resilience.deadline.default");
+    }
+
+    @Test
+    void variablesMayCarryTheApplicationsPrefix() {
+        SpringApplication prefixed = new SpringApplication();
+        prefixed.setEnvironmentPrefix("shop");
+
+        shop.withInitializer(context -> {
+                    context.getEnvironment()
+                            .getPropertySources()
+                            .replace(
+                                    "systemEnvironment",
+                                    new SystemEnvironmentPropertySource(
+                                            "systemEnvironment",
+                                            Map.of(
+                                                    "RESILIENCE_DEFAULTS_RETRY_MAXATTEMPTS", "9",
+                                                    "SHOP_RESILIENCE_DEFAULTS_RETRY_MAXATTEMPTS", "2",
+                                                    "SHOP_RESILIENCE_ISOLATION_MAXTHREADS", "8",
+                                                    "SHOP_RESILIENCE_ISOLATON_MAXTHREADS", "8")));
+                    new SystemEnvironmentPropertySourceEnvironmentPostProcessor()
+                            .postProcessEnvironment(context.getEnvironment(), prefixed);
+                })
+                .run(context -> {
+                    Engine engine = context.getBean(Engine.class);
+                    assertThat(engine.pipelines("payment-api").get(0).settings().get(Catalog.MAX_ATTEMPTS))
+                            .isEqualTo(2);
+                    assertThat(engine.findings().all())
+                            .extracting(Finding::place)
+                            .containsExactly("RESILIENCE_ISOLATON_MAXTHREADS");
+                });
+    }
+
+    @Test
     void aHeadingWithNothingUnderItIsReportedOnlyIfItIsMisspelt() {
         assertThat(findings(shop.withPropertyValues(
                         "resilience.defaults=",
@@ -137,6 +198,39 @@ class KeyCheckTest {
     static class Dotted {
         public void read() {}
     }
+
+    @EnableConfigurationProperties(Odd.class)
+    static class OddNames {
+        @Bean
+        @ConfigurationProperties("resilience.made")
+        Members made() {
+            return new Members();
+        }
+    }
+
+    @ConfigurationProperties("resilience.odd")
+    static class Odd extends Members {}
+
+    /** No field has the name of its property. */
+    static class Members {
+        private Duration limit;
+        private String text;
+        private final List<Pool> all = new ArrayList<>();
+
+        public void setDefault(Duration value) {
+            limit = value;
+        }
+
+        public void setSnake_case(String value) {
+            text = value;
+        }
+
+        public List<Pool> getPools() {
+            return all;
+        }
+    }
+
+    record Pool(int size) {}
 
     @EnableConfigurationProperties(BoundByBoot.class)
     static class Feature {}

@@ -16,6 +16,7 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyState;
+import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.context.annotation.ClassPathScanningCandidateComponentProvider;
 import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.core.io.DefaultResourceLoader;
@@ -96,6 +97,12 @@ final class BoundProperties {
         return Map.class.isAssignableFrom(type) || Collection.class.isAssignableFrom(type) || type.isArray();
     }
 
+    /** Such as a DataSize, whose constructor would otherwise make it look like a heading. */
+    private static boolean isOneValue(Class<?> type) {
+        return !type.isRecord()
+                && ApplicationConversionService.getSharedInstance().canConvert(String.class, type);
+    }
+
     private void add(Class<?> type, @Nullable ConfigurationProperties annotation) {
         // The settings of dependencies have a class only for IDEs. PropertySettings reads them.
         if (annotation != null
@@ -118,7 +125,7 @@ final class BoundProperties {
             // What has members is a heading, not a property.
             found.remove(name.getParent());
             found.put(name, type);
-            return hasElements(type) ? null : target;
+            return hasElements(type) || (context.getDepth() > 0 && isOneValue(type)) ? null : target;
         }
 
         /** A class may refuse to be built without values. Its names are known by then. */

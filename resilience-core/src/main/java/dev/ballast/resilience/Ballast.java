@@ -3,9 +3,11 @@ package dev.ballast.resilience;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.failure.Classifier;
 import dev.ballast.resilience.internal.scope.Frame;
+import dev.ballast.resilience.internal.scope.RepeatableScope;
 import dev.ballast.resilience.internal.time.SystemThreads;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -45,8 +47,8 @@ public interface Ballast {
     }
 
     /**
-     * Registers a way to stop work that ignores interrupts, such as cancelling a JDBC statement. Outside a protected
-     * call this does nothing.
+     * Registers a way to stop work that ignores interrupts, such as closing a socket. Outside a protected call this
+     * does nothing.
      *
      * @param hook runs at most once, on another thread, if the current attempt is cut short
      * @return closes to withdraw the hook; the end of the attempt does so too
@@ -54,6 +56,46 @@ public interface Ballast {
     static Registration onCancel(Runnable hook) {
         Frame frame = Frame.current();
         return frame == null ? () -> {} : frame.onAbort(hook);
+    }
+
+    /**
+     * Runs work that does no harm when it is repeated: a token fetch, an audit row, an upsert. Its writes are no effect
+     * of the calls around it, so they neither stop a retry nor make an outcome unknown. The deadline still holds.
+     *
+     * @param work runs at once, on this thread
+     * @param <T> what it returns
+     * @param <X> what it may throw
+     * @return its result
+     * @throws X its failure, as itself
+     */
+    static <T extends @Nullable Object, X extends Exception> T repeatable(Guard.Work<? extends T, X> work) throws X {
+        Frame frame = Frame.current();
+        Frame before = Frame.swap(frame == null ? null : new RepeatableScope(frame));
+        try {
+            return work.call();
+        } finally {
+            Frame.swap(before);
+        }
+    }
+
+    /**
+     * Frees work that outlives the response from the request and the calls that start it. It has no deadline, is not
+     * cancelled with them and may write after they have failed. Its degradations and writes do not count for them, so a
+     * retry that starts it again runs it again.
+     *
+     * @param work any task
+     * @return a task that runs it, on whichever thread, outside every request and call
+     */
+    static Runnable detached(Runnable work) {
+        Objects.requireNonNull(work, "work");
+        return () -> {
+            Frame before = Frame.swap(null);
+            try {
+                work.run();
+            } finally {
+                Frame.swap(before);
+            }
+        };
     }
 
     /**

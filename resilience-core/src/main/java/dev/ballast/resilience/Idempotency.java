@@ -3,7 +3,7 @@ package dev.ballast.resilience;
 /** When a call that may already have taken effect can be repeated. */
 public enum Idempotency {
     /**
-     * Retry until an instrumented client has sent a request that is unsafe to repeat, or a commit has begun.
+     * Retry until an instrumented client has sent a request that is unsafe to repeat, or a database may have written.
      * <strong>Where Ballast observes nothing, as with a message broker or a vendor's SDK, this acts as
      * {@link #NATURAL}.</strong>
      */

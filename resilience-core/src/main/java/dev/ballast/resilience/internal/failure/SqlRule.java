@@ -13,13 +13,15 @@ import org.jspecify.annotations.Nullable;
 /** Judges by SQL state, which drivers agree on better than on exception types. */
 final class SqlRule implements Rule {
 
-    // HYT00 and 90067 are H2's lock timeout and broken connection.
-    private static final Set<String> TRANSIENT =
-            Set.of("40001", "40P01", "55P03", "57P01", "57P02", "08000", "08006", "08003", "08S01", "HYT00", "90067");
+    // 25S03 is MariaDB's transaction lost in a failover. HYT00 and 90067 are H2's lock timeout and broken connection.
+    private static final Set<String> TRANSIENT = Set.of(
+            "40001", "40P01", "55P03", "57P01", "57P02", "08000", "08006", "08003", "08S01", "25S03", "HYT00", "90067");
     private static final Set<String> NO_CONNECTION = Set.of("08001", "53300", "57P03");
     private static final Set<String> UNKNOWN = Set.of("40003", "08007");
-    private static final String CANCELLED = "57014";
-    private static final int MYSQL_LOCK_WAIT = 1205;
+    private static final Set<String> CANCELLED = Set.of("57014", "70100");
+
+    /** MySQL's codes, under the general state, for a lock wait that timed out and a server that has become read-only. */
+    private static final Set<Integer> MYSQL_TRANSIENT = Set.of(1205, 1290);
 
     @Override
     public @Nullable Verdict judge(Throwable link) {
@@ -30,15 +32,16 @@ final class SqlRule implements Rule {
         if (UNKNOWN.contains(state)) {
             return Verdict.of(FailureKind.UNKNOWN_OUTCOME, Trait.DATABASE);
         }
-        if (NO_CONNECTION.contains(state) || failure instanceof SQLTransientConnectionException) {
+        if (NO_CONNECTION.contains(state) || poolHadNoConnection(failure)) {
             return Verdict.of(FailureKind.TRANSIENT, Trait.DATABASE, Trait.NOT_SENT);
         }
         if (TRANSIENT.contains(state)
                 || failure instanceof SQLRecoverableException
-                || (state.equals("HY000") && failure.getErrorCode() == MYSQL_LOCK_WAIT)) {
+                || (failure instanceof SQLTransientConnectionException && state.startsWith("08"))
+                || (state.equals("HY000") && MYSQL_TRANSIENT.contains(failure.getErrorCode()))) {
             return Verdict.of(FailureKind.TRANSIENT, Trait.DATABASE);
         }
-        if (state.equals(CANCELLED) || failure instanceof SQLTimeoutException) {
+        if (CANCELLED.contains(state) || failure instanceof SQLTimeoutException) {
             return Verdict.of(FailureKind.TRANSIENT, Trait.DATABASE, Trait.TIMEOUT);
         }
         if (state.startsWith("23") || state.startsWith("22") || state.startsWith("02")) {
@@ -46,5 +49,15 @@ final class SqlRule implements Rule {
         }
         // A wrapper without a state leaves the word to its cause.
         return state.isEmpty() && failure.getCause() != null ? null : Verdict.of(FailureKind.FAILED, Trait.DATABASE);
+    }
+
+    /**
+     * The type alone says little: MariaDB's driver uses it for every state that it does not list. A pool's exception has
+     * no state, or else the state of its cause, which is the pool's last failure to connect.
+     */
+    private static boolean poolHadNoConnection(SQLException failure) {
+        return failure instanceof SQLTransientConnectionException
+                && (failure.getSQLState() == null
+                        || String.valueOf(failure.getMessage()).contains("Connection is not available"));
     }
 }

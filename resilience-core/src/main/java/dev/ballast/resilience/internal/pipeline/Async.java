@@ -1,37 +1,49 @@
 package dev.ballast.resilience.internal.pipeline;
 
 import dev.ballast.resilience.Registration;
+import dev.ballast.resilience.internal.failure.Redacted;
 import dev.ballast.resilience.internal.scope.Frame;
 import dev.ballast.resilience.internal.time.Platform;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
+import org.slf4j.LoggerFactory;
 
 /**
  * Where an asynchronous call stands, and how it gets back there from another thread.
  *
  * @param context runs a task in place, with the caller's thread-locals
+ * @param backstop gets what a task throws, since there is no caller on its thread to get it
  */
-record Async(Frame frame, Executor context, Platform platform) {
+record Async(Frame frame, Executor context, Platform platform, Consumer<Throwable> backstop) {
 
     static Async capture(Frame frame, Platform platform) {
-        return new Async(frame, platform.carrier().capture(), platform);
+        return new Async(frame, platform.carrier().capture(), platform, Async::log);
     }
 
     Async in(Frame inner) {
-        return new Async(inner, context, platform);
+        return new Async(inner, context, platform, backstop);
+    }
+
+    Async withBackstop(Consumer<Throwable> other) {
+        return new Async(frame, context, platform, other);
     }
 
     /** Runs the task on this thread, as the caller. */
     void here(Runnable task) {
-        context.execute(() -> {
-            Frame before = Frame.swap(frame);
-            try {
-                task.run();
-            } finally {
-                Frame.swap(before);
-            }
-        });
+        try {
+            context.execute(() -> {
+                Frame before = Frame.swap(frame);
+                try {
+                    task.run();
+                } finally {
+                    Frame.swap(before);
+                }
+            });
+        } catch (Throwable thrown) {
+            backstop.accept(thrown);
+        }
     }
 
     /** Runs the task on the executor, as the caller. Returns false if there was no room. */
@@ -64,5 +76,9 @@ record Async(Frame frame, Executor context, Platform platform) {
 
     void sleep(long nanos, Runnable task) {
         await(new CompletableFuture<>(), nanos, task);
+    }
+
+    private static void log(Throwable thrown) {
+        LoggerFactory.getLogger(Pipeline.class).error("Work that no caller waits for failed", Redacted.copyOf(thrown));
     }
 }

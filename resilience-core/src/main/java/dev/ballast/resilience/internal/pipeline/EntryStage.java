@@ -32,7 +32,7 @@ final class EntryStage extends Stage {
     void start(Async async, long now, Consumer<@Nullable Object> done) {
         Failure refused = check(async.frame(), now);
         if (refused == null) {
-            next.start(async, now, done);
+            next.launch(async, now, done);
         } else {
             done.accept(refused);
         }

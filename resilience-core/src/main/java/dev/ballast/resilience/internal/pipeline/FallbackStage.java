@@ -76,7 +76,7 @@ final class FallbackStage extends Stage {
 
     @Override
     void start(Async async, long now, Consumer<@Nullable Object> done) {
-        next.start(async, now, outcome -> {
+        next.launch(async, now, outcome -> {
             Throwable cause =
                     outcome instanceof Failure failure ? accepted(failure, async.frame(), site.clock.nanoTime()) : null;
             if (cause != null && outcome instanceof Failure failure) {

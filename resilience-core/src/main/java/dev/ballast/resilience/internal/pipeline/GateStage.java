@@ -11,6 +11,7 @@ import dev.ballast.resilience.internal.failure.Verdict;
 import dev.ballast.resilience.internal.scope.Frame;
 import dev.ballast.resilience.internal.settings.Policy;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -56,18 +57,27 @@ final class GateStage extends Stage {
     void start(Async async, long now, Consumer<@Nullable Object> done) {
         Object admission = admit(async.frame(), now);
         if (admission instanceof Wait wait) {
-            async.await(
-                    wait.signal(),
-                    wait.nanos(),
-                    () -> proceed(afterWait(wait, async.frame(), null), async, site.clock.nanoTime(), done));
+            proceedAfter(wait, async, done);
         } else {
             proceed(admission, async, now, done);
         }
     }
 
+    private void proceedAfter(Wait wait, Async async, Consumer<@Nullable Object> done) {
+        AtomicBoolean leftQueue = new AtomicBoolean();
+        Async waiting = async.withBackstop(thrown -> {
+            Failure failure = Failure.abandoned(thrown);
+            done.accept(leftQueue.get() ? failure : afterWait(wait, async.frame(), failure));
+        });
+        waiting.await(wait.signal(), wait.nanos(), () -> {
+            leftQueue.set(true);
+            proceed(afterWait(wait, async.frame(), null), async, site.clock.nanoTime(), done);
+        });
+    }
+
     private void proceed(Object admission, Async async, long now, Consumer<@Nullable Object> done) {
         if (admission instanceof Permit permit) {
-            next.start(async, now, outcome -> {
+            next.launch(async, now, outcome -> {
                 permit.complete(Failure.in(outcome), began(async.frame(), now));
                 done.accept(outcome);
             });

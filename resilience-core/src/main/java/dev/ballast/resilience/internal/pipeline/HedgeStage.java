@@ -44,7 +44,9 @@ final class HedgeStage extends Stage {
                 async,
                 maxHedges,
                 delay,
-                (leg, at, done) -> async.in(leg).on(site.dependency.isolated(), () -> done.accept(runLeg(leg, at))));
+                (leg, at, done) -> async.in(leg)
+                        .withBackstop(thrown -> done.accept(Failure.abandoned(thrown)))
+                        .on(site.dependency.isolated(), () -> done.accept(runLeg(leg, at))));
         if (!race.start(now)) {
             return observe(next.run(frame, now), now);
         }
@@ -60,11 +62,11 @@ final class HedgeStage extends Stage {
     @Override
     void start(Async async, long now, Consumer<@Nullable Object> done) {
         if (!begin(async.frame(), now)) {
-            next.start(async, now, outcome -> done.accept(observe(outcome, now)));
+            next.launch(async, now, outcome -> done.accept(observe(outcome, now)));
             return;
         }
         HedgeRace race = new HedgeRace(site, async, maxHedges, delay, (leg, at, ended) -> {
-            next.start(async.in(leg), at, ended);
+            next.launch(async.in(leg), at, ended);
             return true;
         });
         race.start(now);

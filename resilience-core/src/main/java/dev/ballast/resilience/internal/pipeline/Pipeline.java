@@ -91,17 +91,19 @@ public final class Pipeline<I> {
         Abortable work = Abortable.cancellable(call, site.platform.aborts());
         CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
         // Whoever completes the future first, by cancel or orTimeout say, no longer wants the work.
-        result.whenComplete((value, error) -> work.abort());
-        Async async = Async.capture(work, site.platform);
+        result.whenComplete((value, error) -> {
+            if (work.abort()) {
+                work.disown();
+            }
+        });
+        Async async = Async.capture(work, site.platform).withBackstop(result::completeExceptionally);
         Frame before = Frame.swap(work);
         try {
-            head.start(async, now, outcome -> {
+            head.launch(async, now, outcome -> {
                 work.finish();
                 call.end();
                 deliver(outcome, call, result, parent);
             });
-        } catch (RuntimeException e) {
-            result.completeExceptionally(e);
         } finally {
             Frame.swap(before);
         }

@@ -1,10 +1,12 @@
 package dev.ballast.resilience.internal.pipeline;
 
+import dev.ballast.resilience.Idempotency;
 import dev.ballast.resilience.internal.dependency.DependencyState;
 import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.failure.StopReason;
 import dev.ballast.resilience.internal.retry.Retries;
 import dev.ballast.resilience.internal.retry.RetryPolicy;
+import dev.ballast.resilience.internal.scope.AttemptScope;
 import dev.ballast.resilience.internal.scope.Frame;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -32,19 +34,38 @@ final class RetryStage extends Stage {
     @Nullable
     Object run(Frame frame, long now) {
         dependency.budget().firstAttempt(now);
-        Object outcome = next.run(frame, now);
-        return outcome instanceof Failure first && concernsRetry(first) ? retry(frame, first, now) : outcome;
+        Frame attempt = newAttempt(frame);
+        Object outcome = runAttempt(attempt, now);
+        return outcome instanceof Failure first && concernsRetry(first) ? retry(frame, attempt, first, now) : outcome;
     }
 
-    private @Nullable Object retry(Frame frame, Failure first, long began) {
+    /** Attempts that may be repeated whatever they write need not be told apart. */
+    private Frame newAttempt(Frame frame) {
+        return site.id.idempotency() == Idempotency.NATURAL ? frame : new AttemptScope(frame);
+    }
+
+    private @Nullable Object runAttempt(Frame attempt, long now) {
+        @Nullable Object[] slot = Frame.slot();
+        Object before = slot[0];
+        slot[0] = attempt;
+        try {
+            return next.run(attempt, now);
+        } finally {
+            slot[0] = before;
+        }
+    }
+
+    private @Nullable Object retry(Frame frame, Frame firstAttempt, Failure first, long began) {
         Retries retries = retries(frame, first, began);
+        Frame attempt = firstAttempt;
         Object outcome = first;
         while (outcome instanceof Failure failure && !failure.late()) {
-            long pause = decide(retries, failure, frame);
+            long pause = decide(retries, failure, attempt);
             if (pause == Retries.STOP || !resume(retries, sleep(pause))) {
                 return giveUp(retries);
             }
-            outcome = next.run(frame, site.clock.nanoTime());
+            attempt = newAttempt(frame);
+            outcome = runAttempt(attempt, site.clock.nanoTime());
         }
         return outcome;
     }
@@ -52,28 +73,34 @@ final class RetryStage extends Stage {
     @Override
     void start(Async async, long now, Consumer<@Nullable Object> done) {
         dependency.budget().firstAttempt(now);
-        next.start(async, now, outcome -> {
+        Frame attempt = newAttempt(async.frame());
+        next.launch(async.in(attempt), now, outcome -> {
             if (outcome instanceof Failure first && concernsRetry(first)) {
-                retryLater(retries(async.frame(), first, now), first, async, done);
+                retryLater(retries(async.frame(), first, now), attempt, first, async, done);
             } else {
                 done.accept(outcome);
             }
         });
     }
 
-    private void retryLater(Retries retries, @Nullable Object outcome, Async async, Consumer<@Nullable Object> done) {
+    private void retryLater(
+            Retries retries, Frame attempt, @Nullable Object outcome, Async async, Consumer<@Nullable Object> done) {
         if (!(outcome instanceof Failure failure) || failure.late()) {
             done.accept(outcome);
             return;
         }
-        long pause = decide(retries, failure, async.frame());
+        long pause = decide(retries, failure, attempt);
         if (pause == Retries.STOP) {
             done.accept(giveUp(retries));
             return;
         }
         async.sleep(pause, () -> {
             if (resume(retries, false)) {
-                next.start(async, site.clock.nanoTime(), again -> retryLater(retries, again, async, done));
+                Frame another = newAttempt(async.frame());
+                next.launch(
+                        async.in(another),
+                        site.clock.nanoTime(),
+                        again -> retryLater(retries, another, again, async, done));
             } else {
                 done.accept(giveUp(retries));
             }
@@ -92,8 +119,9 @@ final class RetryStage extends Stage {
         return new Retries(policy, dependency.budget(), frame, Site.call(frame), first, began);
     }
 
-    private long decide(Retries retries, Failure failure, Frame frame) {
-        long pause = retries.afterFailure(failure, site.target.repeatable(Site.input(frame)), site.clock.nanoTime());
+    private long decide(Retries retries, Failure failure, Frame attempt) {
+        long pause = retries.afterFailure(
+                failure, attempt, site.target.repeatable(Site.input(attempt)), site.clock.nanoTime());
         return pause > 0 && site.services.skipsPauses().getAsBoolean() ? 0 : pause;
     }
 

@@ -19,6 +19,16 @@ abstract class Stage {
     /** The blocking driver. */
     abstract @Nullable Object run(Frame frame, long now);
 
-    /** The asynchronous driver: it calls {@code done} exactly once, in the caller's context. */
+    /** The asynchronous driver: it calls {@code done} exactly once, in the caller's context. Enter it by {@link #launch}. */
     abstract void start(Async async, long now, Consumer<@Nullable Object> done);
+
+    /** Starts this stage behind a backstop, which makes a failed outcome of anything that the stage throws, now or later. */
+    final void launch(Async async, long now, Consumer<@Nullable Object> done) {
+        Completion completion = new Completion(done, async.backstop());
+        try {
+            start(async.withBackstop(completion::fail), now, completion);
+        } catch (Throwable thrown) {
+            completion.fail(thrown);
+        }
+    }
 }

@@ -90,7 +90,7 @@ final class TimeLimitStage extends Stage {
         Race race = new Race(async.frame(), work, now);
         // A method may block before it returns its future, so that part is interrupted like any other.
         Runnable begin = () -> attached(work, () -> {
-            next.start(inner, now, race::ended);
+            next.launch(inner, now, race::ended);
             return null;
         });
         if (!isolate) {
@@ -142,6 +142,7 @@ final class TimeLimitStage extends Stage {
             return failure;
         }
         Discard.outcome(failure);
+        work.disown();
         return timedOut(failure, work, began, now);
     }
 
@@ -193,7 +194,8 @@ final class TimeLimitStage extends Stage {
         }
 
         boolean launch(Async inner, Runnable body) {
-            boolean launched = inner.on(site.dependency.isolated(), body);
+            boolean launched = inner.withBackstop(thrown -> ended(Failure.abandoned(thrown)))
+                    .on(site.dependency.isolated(), body);
             if (!launched) {
                 ended(null);
             }

@@ -11,6 +11,7 @@ import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.failure.StopReason;
 import dev.ballast.resilience.internal.failure.Verdict;
 import dev.ballast.resilience.internal.failure.Verdict.Trait;
+import dev.ballast.resilience.internal.scope.AttemptScope;
 import dev.ballast.resilience.internal.scope.Call;
 import dev.ballast.resilience.internal.scope.Effect;
 import dev.ballast.resilience.internal.scope.Effects;
@@ -43,8 +44,12 @@ public final class Retries {
         this.began = began;
     }
 
-    /** The pause before the next attempt, which is then paid for, or {@link #STOP}. */
-    public long afterFailure(Failure failure, boolean repeatable, long now) {
+    /**
+     * The pause before the next attempt, which is then paid for, or {@link #STOP}.
+     *
+     * @param attempt the frame that the failed attempt ran in
+     */
+    public long afterFailure(Failure failure, Frame attempt, boolean repeatable, long now) {
         if (failure.notStarted()) {
             // The caller learns more from the last real failure, unless that was a result which has been closed.
             last = lastDiscarded ? failure : last;
@@ -55,7 +60,7 @@ public final class Retries {
         }
         attempts++;
         last = failure;
-        StopReason obstacle = obstacle(failure, repeatable, now);
+        StopReason obstacle = obstacle(failure, attempt, repeatable, now);
         if (obstacle != null) {
             return stop(obstacle);
         }
@@ -117,8 +122,7 @@ public final class Retries {
         return end.stopped(why);
     }
 
-    private @Nullable StopReason obstacle(Failure failure, boolean repeatable, long now) {
-        Effects effects = call.effects();
+    private @Nullable StopReason obstacle(Failure failure, Frame attempt, boolean repeatable, long now) {
         Verdict verdict = failure.verdict();
         if (failure.kind() == FailureKind.ABANDONED) {
             return Causes.unwrap(failure.throwable()) instanceof Error
@@ -131,16 +135,22 @@ public final class Retries {
         if (failure.kind() == FailureKind.UNKNOWN_OUTCOME) {
             return StopReason.UNKNOWN_RESULT;
         }
+        Effects effects = call.effects();
         if (!policy.worthRetrying(failure, effects != null && effects.inProgress())) {
             return StopReason.NOT_TRANSIENT;
         }
-        if (unsafe(effects, verdict)) {
+        if (attempt instanceof AttemptScope failed) {
+            failed.giveUp();
+        }
+        // Read again: another thread of the attempt may have begun the call's first write just before that.
+        if (unsafe(call.effects(), verdict)) {
             return StopReason.UNKNOWN_RESULT;
         }
         if (verdict.has(Trait.NO_RETRY) || spentBelow(failure)) {
             return StopReason.RETRIED_BELOW;
         }
-        if (policy.transactions.doomedBy(failure)) {
+        if (policy.transactions.doomedBy(failure)
+                || (attempt instanceof AttemptScope failed && failed.leftUncommittedWrites())) {
             return StopReason.IN_TRANSACTION;
         }
         if (frame.overdue(now)) {
@@ -166,7 +176,7 @@ public final class Retries {
 
     private boolean outcomeUnknown(@Nullable Effects effects) {
         FailureKind kind = last.kind();
-        if (kind == FailureKind.CALLER || kind == FailureKind.ABANDONED) {
+        if (kind == FailureKind.ABANDONED || policy.isTheMethodsAnswer(last)) {
             return false;
         }
         if (kind == FailureKind.UNKNOWN_OUTCOME) {

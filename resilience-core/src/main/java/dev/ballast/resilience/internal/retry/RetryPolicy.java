@@ -30,6 +30,7 @@ public final class RetryPolicy {
     private final List<Integer> statuses;
     private final List<Class<?>> on;
     private final List<Class<?>> except;
+    private final List<Class<?>> exceptFromFallback;
     private final RandomSource random;
 
     public RetryPolicy(Settings settings, RandomSource random, Transactions transactions) {
@@ -42,6 +43,7 @@ public final class RetryPolicy {
         statuses = settings.get(Catalog.STATUSES);
         on = settings.get(Catalog.RETRY_ON);
         except = settings.get(Catalog.RETRY_EXCEPT);
+        exceptFromFallback = settings.get(Catalog.DEGRADE_EXCEPT);
         this.random = random;
         this.transactions = transactions;
     }
@@ -59,6 +61,19 @@ public final class RetryPolicy {
             return false;
         }
         return verdict.status() == 0 ? verdict.kind() == FailureKind.TRANSIENT : statuses.contains(verdict.status());
+    }
+
+    /**
+     * Whether the method itself chose to end this way, as with "no funds", so that its caller needs this very exception
+     * whatever was written before. What a client or a database threw is not that, even if it is listed as an exception.
+     */
+    boolean isTheMethodsAnswer(Failure failure) {
+        Verdict verdict = failure.verdict();
+        if (verdict.has(Trait.UNRECOGNISED)) {
+            return excepted(failure) || Causes.contains(failure.error(), exceptFromFallback);
+        }
+        return verdict.kind() == FailureKind.CALLER
+                || (verdict.kind() == FailureKind.REFUSED && verdict.traits().isEmpty() && verdict.status() == 0);
     }
 
     /** Whether nobody has said what to do with this type of exception. */

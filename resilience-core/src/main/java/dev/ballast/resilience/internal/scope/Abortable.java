@@ -21,6 +21,7 @@ public final class Abortable extends Frame {
     private final @Nullable AtomicReference<@Nullable Abortable> writer;
     private volatile int state;
     private volatile boolean disowned;
+    private volatile boolean endsWithCall;
     private volatile @Nullable Interruption interruption;
     private @Nullable List<Hook> hooks;
 
@@ -42,7 +43,10 @@ public final class Abortable extends Frame {
 
     /** For a fallback, which is held to the deadline that its call inherited, not to the one that it has used up. */
     public static Abortable afterwards(Frame parent, Call call, Executor aborts) {
-        return new Abortable(parent, call.parent == null ? null : call.parent.deadline(), aborts, false, null);
+        Abortable work =
+                new Abortable(parent, call.parent == null ? null : call.parent.deadline(), aborts, false, null);
+        work.endsWithCall = true;
+        return work;
     }
 
     public static Abortable limited(Frame parent, Deadline limit, Executor aborts) {
@@ -82,6 +86,8 @@ public final class Abortable extends Frame {
         List<Hook> left;
         synchronized (this) {
             if (state == CUT) {
+                // What the work handed to other threads stays cut short, but only for as long as the call lasts.
+                endsWithCall = true;
                 return false;
             }
             state = FINISHED;
@@ -127,9 +133,20 @@ public final class Abortable extends Frame {
         return timed && state == RUNNING && left(now) <= 0;
     }
 
-    boolean mayWrite() {
+    @Nullable
+    Interruption interruption() {
+        return interruption;
+    }
+
+    @Override
+    boolean givenUp() {
+        return disowned;
+    }
+
+    /** False if this is a leg of a hedged call, and another leg has written. */
+    boolean claimWriting() {
         // Two legs may reach their first unsafe request together.
-        return !disowned && (writer == null || writer.compareAndSet(null, this) || writer.get() == this);
+        return writer == null || writer.compareAndSet(null, this) || writer.get() == this;
     }
 
     void add(Hook hook) {
@@ -164,7 +181,11 @@ public final class Abortable extends Frame {
 
     @Override
     boolean ended() {
-        return state == FINISHED;
+        if (state == FINISHED) {
+            return true;
+        }
+        Call call = endsWithCall ? call() : null;
+        return call != null && call.ended();
     }
 
     private List<Hook> takeHooks() {

@@ -40,13 +40,36 @@ public final class Effect {
         calls.forEach(effects -> effects.begun(idempotencyKey));
         Effect effect = new Effect(calls, idempotencyKey);
         // Checked last: either a caller that gives up sees this effect, or this sees that the caller gave up.
-        for (Frame frame = at; frame != null && !(frame instanceof RepeatableScope); frame = frame.parent) {
-            if (frame instanceof Abortable work && !work.mayWrite()) {
-                effect.notSent();
-                throw new CancellationException("Another attempt has taken over this call");
-            }
+        if (!mayWrite(at)) {
+            effect.notSent();
+            throw refusal();
         }
         return effect;
+    }
+
+    /** Whether a write here would keep some call around it from being retried or hedged. */
+    public static boolean limitsRetries(Frame at) {
+        return retrying(at).stream().anyMatch(call -> call.site().idempotency() != Idempotency.NATURAL);
+    }
+
+    static void checkMayWrite(@Nullable Frame at) {
+        if (!mayWrite(at)) {
+            throw refusal();
+        }
+    }
+
+    static CancellationException refusal() {
+        return new CancellationException(
+                "The attempt that this work belongs to was given up, so it may not write. Wrap work that should outlive its attempt in Ballast.detached.");
+    }
+
+    private static boolean mayWrite(@Nullable Frame at) {
+        for (Frame frame = at; frame != null && !(frame instanceof RepeatableScope); frame = frame.parent) {
+            if (frame.givenUp() || (frame instanceof Abortable work && !work.claimWriting())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** For a request of which only its route is known. */

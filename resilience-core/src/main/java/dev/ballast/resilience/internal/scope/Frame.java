@@ -2,6 +2,9 @@ package dev.ballast.resilience.internal.scope;
 
 import dev.ballast.resilience.Registration;
 import dev.ballast.resilience.internal.time.Nanos;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * protected call, and an {@link Abortable} for work that can be cut short. Carrying the innermost frame to another
  * thread carries them all.
  */
-public abstract sealed class Frame permits RequestScope, Call, Abortable, RepeatableScope {
+public abstract sealed class Frame permits RequestScope, Call, AttemptScope, Abortable, RepeatableScope, GivenUpScope {
 
     /** The key in a Reactor context, and in context-propagation. */
     public static final String KEY = "dev.ballast.frame";
@@ -43,16 +46,52 @@ public abstract sealed class Frame permits RequestScope, Call, Abortable, Repeat
         return SLOT.get();
     }
 
-    /** Skips what has ended, so that work which outlives a request or call is not held to its deadline for ever. */
+    /**
+     * Skips what has ended, so that work which outlives a request or call is not held to its deadline for ever. Only the
+     * ban on writing that a given-up attempt is under outlasts its frame.
+     */
     public static @Nullable Frame live(@Nullable Frame frame) {
-        Frame live = frame;
+        return frame == null || !frame.ended() ? frame : survivorOf(frame);
+    }
+
+    private static @Nullable Frame survivorOf(Frame ended) {
+        Frame live = ended;
+        boolean repeatable = false;
+        boolean givenUp = false;
         while (live != null && live.ended()) {
+            repeatable |= live instanceof RepeatableScope;
+            givenUp |= !repeatable && live.givenUp();
             live = live.parent;
         }
-        return live;
+        return givenUp ? new GivenUpScope(live, ended.call()) : live;
+    }
+
+    /**
+     * Keeps Ballast from interrupting this thread until the result is closed, which any thread may do. An interrupt that
+     * falls due meanwhile is delivered then, and one that has been delivered is lifted until then.
+     */
+    public static Registration deferInterrupts() {
+        List<Interruption> deferred = new ArrayList<>(2);
+        for (Frame frame = (Frame) slot()[0]; frame != null; frame = frame.parent) {
+            Interruption interruption = frame instanceof Abortable work ? work.interruption() : null;
+            if (interruption != null && interruption.defer()) {
+                deferred.add(interruption);
+            }
+        }
+        AtomicBoolean closed = new AtomicBoolean();
+        return () -> {
+            if (closed.compareAndSet(false, true)) {
+                deferred.forEach(Interruption::resume);
+            }
+        };
     }
 
     abstract boolean ended();
+
+    /** Whether the caller has stopped waiting for this very frame's work, and may repeat it. */
+    boolean givenUp() {
+        return false;
+    }
 
     /** The earliest deadline of this frame and those around it. */
     public final @Nullable Deadline deadline() {
@@ -70,6 +109,9 @@ public abstract sealed class Frame permits RequestScope, Call, Abortable, Repeat
             if (frame instanceof Call call) {
                 return call;
             }
+            if (frame instanceof GivenUpScope remains) {
+                return remains.call;
+            }
         }
         return null;
     }
@@ -80,6 +122,15 @@ public abstract sealed class Frame permits RequestScope, Call, Abortable, Repeat
             root = root.parent;
         }
         return root instanceof RequestScope request ? request : null;
+    }
+
+    /** Whether a deadline or a cancellation can end this work early. */
+    public final boolean stoppable() {
+        Frame frame = this;
+        while (frame != null && !(frame instanceof Abortable)) {
+            frame = frame.parent;
+        }
+        return frame != null || deadline != null;
     }
 
     /** Whether this work, or work around it, was cut short: by a time limit, a cancellation or a faster hedge. */

@@ -9,26 +9,51 @@ final class Interruption {
     private static final int DELIVERING = 1;
     private static final int DELIVERED = 2;
     private static final int WITHDRAWN = 3;
+    private static final int DEFERRED = 4;
+    private static final int DUE = 5;
 
     private final Thread thread = Thread.currentThread();
     private final AtomicInteger state = new AtomicInteger(ARMED);
     private volatile boolean flagIsOurs;
 
     void deliver() {
-        // Races with withdraw(): the work may end at this very moment.
-        if (state.compareAndSet(ARMED, DELIVERING)) {
-            try {
-                flagIsOurs = !thread.isInterrupted();
-                thread.interrupt();
-            } finally {
-                state.set(DELIVERED);
-            }
+        // Races with withdraw() and defer(): the work may end, or enter a driver, at this very moment.
+        if (state.getAndUpdate(seen -> seen == ARMED ? DELIVERING : seen == DEFERRED ? DUE : seen) == ARMED) {
+            interrupt();
+        }
+    }
+
+    /** Holds the interrupt back until {@link #resume()}. Returns false if it is another thread's, or none can come. */
+    boolean defer() {
+        if (thread != Thread.currentThread()) {
+            return false;
+        }
+        if (state.compareAndSet(ARMED, DEFERRED)) {
+            return true;
+        }
+        awaitDelivery();
+        return state.get() == DELIVERED && flagIsOurs && Thread.interrupted() && state.compareAndSet(DELIVERED, DUE);
+    }
+
+    void resume() {
+        if (state.getAndUpdate(seen -> seen == DUE ? DELIVERING : seen == DEFERRED ? ARMED : seen) == DUE) {
+            interrupt();
+        }
+    }
+
+    private void interrupt() {
+        try {
+            flagIsOurs = !thread.isInterrupted();
+            thread.interrupt();
+        } finally {
+            state.set(DELIVERED);
         }
     }
 
     /** Called by the working thread. Returns whether it had an interrupt of ours to clear. */
     boolean withdraw() {
-        if (state.compareAndSet(ARMED, WITHDRAWN)) {
+        int before = state.getAndUpdate(seen -> seen == DELIVERING || seen == DELIVERED ? seen : WITHDRAWN);
+        if (before != DELIVERING && before != DELIVERED) {
             return false;
         }
         awaitDelivery();

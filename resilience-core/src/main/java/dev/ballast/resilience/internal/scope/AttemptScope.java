@@ -1,0 +1,49 @@
+package dev.ballast.resilience.internal.scope;
+
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+
+/**
+ * One attempt of a call that may be retried. Work that the attempt hands to another thread keeps this frame, and so can
+ * be told apart from the work of the next attempt.
+ */
+public final class AttemptScope extends Frame {
+
+    private static final AtomicIntegerFieldUpdater<AttemptScope> UNCOMMITTED =
+            AtomicIntegerFieldUpdater.newUpdater(AttemptScope.class, "uncommitted");
+
+    private final Thread thread = Thread.currentThread();
+    private volatile int uncommitted;
+    private volatile boolean givenUp;
+
+    public AttemptScope(Frame parent) {
+        super(parent, parent.deadline());
+    }
+
+    /** From now on no thread that works for this attempt may write. Call it before looking at what was written. */
+    public void giveUp() {
+        givenUp = true;
+    }
+
+    /** Whether a transaction holds writes of this attempt and can still commit them, so that a retry would add more. */
+    public boolean leftUncommittedWrites() {
+        return uncommitted > 0;
+    }
+
+    boolean beganOnThisThread() {
+        return thread == Thread.currentThread();
+    }
+
+    void countUncommitted(int change) {
+        UNCOMMITTED.addAndGet(this, change);
+    }
+
+    @Override
+    boolean givenUp() {
+        return givenUp;
+    }
+
+    @Override
+    boolean ended() {
+        return parent == null || parent.ended();
+    }
+}

@@ -78,7 +78,8 @@ final class HedgeStage extends Stage {
         if (paysFirstAttempts) {
             site.dependency.budget().firstAttempt(now);
         }
-        return delay < frame.left(now) && site.target.repeatable(Site.input(frame));
+        Object input = Site.input(frame);
+        return delay < frame.left(now) && site.target.repeatable(input) && site.target.mayOverlap(input);
     }
 
     private @Nullable Object runLeg(Abortable leg, long now) {

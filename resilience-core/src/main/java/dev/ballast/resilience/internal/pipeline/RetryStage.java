@@ -120,8 +120,10 @@ final class RetryStage extends Stage {
     }
 
     private long decide(Retries retries, Failure failure, Frame attempt) {
-        long pause = retries.afterFailure(
-                failure, attempt, site.target.repeatable(Site.input(attempt)), site.clock.nanoTime());
+        Object input = Site.input(attempt);
+        boolean stillRunning = failure.lingering() != null && !site.target.stopsWhenGivenUp();
+        boolean repeatable = site.target.repeatable(input) && (!stillRunning || site.target.mayOverlap(input));
+        long pause = retries.afterFailure(failure, attempt, repeatable, site.clock.nanoTime());
         return pause > 0 && site.services.skipsPauses().getAsBoolean() ? 0 : pause;
     }
 

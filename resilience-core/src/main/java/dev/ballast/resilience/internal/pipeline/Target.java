@@ -20,6 +20,16 @@ public interface Target<I> {
         return true;
     }
 
+    /** False if two attempts must not run at once, though one may follow another: both could write to one response. */
+    default boolean mayOverlap(I input) {
+        return true;
+    }
+
+    /** Whether an attempt stops as soon as it is given up, as a subscription does. A thread may run on. */
+    default boolean stopsWhenGivenUp() {
+        return false;
+    }
+
     /** False if no stale value or fallback may answer any more. */
     default boolean replaceable(I input) {
         return true;

@@ -22,6 +22,16 @@ record PublisherTarget<I>(Target<I> method, UnaryOperator<I> prepare, Function<@
     }
 
     @Override
+    public boolean mayOverlap(Subscribed<I> call) {
+        return method.mayOverlap(call.input());
+    }
+
+    @Override
+    public boolean stopsWhenGivenUp() {
+        return true;
+    }
+
+    @Override
     public boolean replaceable(Subscribed<I> call) {
         return call.replaceable() && method.replaceable(call.input());
     }

@@ -59,6 +59,8 @@
     <nullaway.version>0.14.4</nullaway.version>
     <palantir-java-format.version>2.89.0</palantir-java-format.version>
     <spring-cloud-loadbalancer.version>4.3.0</spring-cloud-loadbalancer.version>
+    <!-- The last Spring gRPC for Boot 3. Boot 4 manages its own. -->
+    <spring-grpc-boot3.version>0.12.0</spring-grpc-boot3.version>
   </properties>
 
   <dependencyManagement>

@@ -1,6 +1,8 @@
 package dev.ballast.resilience.spring.internal.health;
 
 import dev.ballast.resilience.internal.engine.Engine;
+import dev.ballast.resilience.spring.internal.idempotency.Claims;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -19,7 +21,9 @@ public class HealthBoot4AutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean(name = "resilienceHealthIndicator")
-    HealthIndicator resilienceHealthIndicator(Engine engine) {
-        return () -> Health.up().withDetails(HealthDetails.of(engine)).build();
+    HealthIndicator resilienceHealthIndicator(Engine engine, ObjectProvider<Claims> claims) {
+        return () -> Health.up()
+                .withDetails(HealthDetails.of(engine, claims.getIfUnique()))
+                .build();
     }
 }

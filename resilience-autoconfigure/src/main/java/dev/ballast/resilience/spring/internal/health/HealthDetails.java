@@ -5,19 +5,22 @@ import dev.ballast.resilience.internal.dependency.DependencyState;
 import dev.ballast.resilience.internal.drill.Drill;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.settings.Policy;
+import dev.ballast.resilience.spring.internal.idempotency.Claims;
+import dev.ballast.resilience.spring.internal.idempotency.IdempotencyStatus;
 import dev.ballast.resilience.spring.internal.report.Fields;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What the contributor says. A restart does not mend a dependency, so its status is never anything but UP. */
 final class HealthDetails {
 
     private HealthDetails() {}
 
-    static Map<String, Object> of(Engine engine) {
+    static Map<String, Object> of(Engine engine, @Nullable Claims claims) {
         long now = engine.platform().clock().nanoTime();
         List<Episode> active = engine.ledger().active();
         Set<String> degraded = active.stream()
@@ -42,6 +45,16 @@ final class HealthDetails {
                 .with(
                         "degraded",
                         active.stream().map(Episode::reason).distinct().toList())
-                .with("dependencies", dependencies);
+                .with("dependencies", dependencies)
+                .with("idempotency", claims != null && claims.status().isInUse() ? describe(claims.status()) : null);
+    }
+
+    private static Fields describe(IdempotencyStatus status) {
+        double usage = status.usage();
+        return new Fields()
+                .with("store", status.storeName())
+                .with("state", status.state().tag())
+                .with("usage", Double.isNaN(usage) ? null : Math.round(usage * 1000) / 1000.0)
+                .with("unsavedResponses", status.unsavedResponses());
     }
 }

@@ -1,28 +1,42 @@
 package dev.ballast.resilience.spring.internal.idempotency;
 
 import dev.ballast.resilience.spring.internal.idempotency.store.IdempotencyStore;
+import dev.ballast.resilience.spring.internal.idempotency.store.StoredRecord;
 import dev.ballast.resilience.spring.internal.idempotency.store.Ticket;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** The right to run a handler once, and the duty to tell the store how that went. */
+/**
+ * The right to run a handler once, and the duty to tell the store how that went. Its writes may overlap, be repeated
+ * and arrive in any order.
+ */
 public final class Claim implements Verdict {
 
     private final Ticket ticket;
-    private final Upkeep upkeep;
+    private final Duration provisionalLifetime;
+    private final OpenClaims openClaims;
     private final AtomicReference<State> state = new AtomicReference<>(State.HELD);
     private volatile byte @Nullable [] response;
+    private volatile byte @Nullable [] storedResponse;
+    private volatile boolean releaseStored;
 
-    Claim(Ticket ticket, Upkeep upkeep) {
+    Claim(Ticket ticket, Duration provisionalLifetime, OpenClaims openClaims) {
         this.ticket = ticket;
-        this.upkeep = upkeep;
+        this.provisionalLifetime = provisionalLifetime;
+        this.openClaims = openClaims;
     }
 
     /** Notes that the handler's own code is about to run; false if the key has been given back. */
     public boolean begin() {
         // Guards the race between a handler that starts late on another thread and the end of its request.
         return state.compareAndSet(State.HELD, State.BEGUN) || state.get() != State.RELEASED;
+    }
+
+    /** Whether the handler's own code has begun, so that its response will be stored. */
+    public boolean hasBegun() {
+        return state.get() == State.BEGUN;
     }
 
     /**
@@ -33,32 +47,81 @@ public final class Claim implements Verdict {
         if (!state.compareAndSet(State.HELD, State.RELEASED) && state.get() != State.RELEASED) {
             response = ReplyCodec.encode(reply);
         }
-        return upkeep.settle(this);
+        return openClaims.writeNow(this);
     }
 
-    /** Frees the key of a request that was never let through. */
+    /** Marks the claim of a request that was never let through. */
     void abandon() {
         state.set(State.RELEASED);
-        upkeep.keep(this);
+    }
+
+    /** Puts the mark of a lost response in place of one that the store does not take; false if there is none to drop. */
+    boolean dropResponse() {
+        byte[] current = response;
+        if (current == null) {
+            return false;
+        }
+        Reply reply = ReplyCodec.decode(current);
+        if (reply.kind() == Reply.Kind.LOST) {
+            return false;
+        }
+        response = ReplyCodec.encode(Reply.lost(reply.status()));
+        return true;
+    }
+
+    Ticket ticket() {
+        return ticket;
+    }
+
+    boolean isReleased() {
+        return state.get() == State.RELEASED;
     }
 
     boolean isFinished() {
-        return response != null || state.get() == State.RELEASED;
+        return response != null || isReleased();
     }
 
-    /** Brings the store up to date, and says whether there is nothing more to tell it. */
-    boolean report(IdempotencyStore store) {
-        byte[] stored = response;
-        if (stored != null) {
-            store.complete(ticket, stored);
-            return true;
-        }
-        if (state.get() == State.RELEASED) {
+    /** Whether there is nothing more to tell the store. */
+    @SuppressWarnings("ArrayEquals") // Each response is a new array, so identity tells which one was stored.
+    boolean isSettled() {
+        return releaseStored || (response != null && response == storedResponse);
+    }
+
+    /** What the store would hold if it were up to date. */
+    StoredRecord asRecord() {
+        return new StoredRecord(StoredRecord.VERSION, ticket.fingerprint(), ticket.token(), true, response);
+    }
+
+    /** Creates a record that disappears unless it is renewed, and returns the one that is now there. */
+    StoredRecord reserve(IdempotencyStore store) {
+        return store.claim(ticket.provisional(provisionalLifetime));
+    }
+
+    boolean owns(StoredRecord stored) {
+        return stored.token().equals(ticket.token());
+    }
+
+    /** Brings the store up to date. A record that it has lost, as in a restart or failover, is written again. */
+    void writeTo(IdempotencyStore store) {
+        byte[] current = response;
+        if (current != null) {
+            if (!store.complete(ticket, current) && owns(reserve(store))) {
+                store.complete(ticket, current);
+            }
+            storedResponse = current;
+        } else if (isReleased()) {
             store.release(ticket);
-            return true;
+            releaseStored = true;
+        } else {
+            renew(store);
         }
-        store.renew(ticket);
-        return false;
+    }
+
+    void renew(IdempotencyStore store) {
+        // The second look at the state keeps a release that has come in between from being undone for good.
+        if (!store.renew(ticket) && !isFinished() && owns(reserve(store)) && !isReleased()) {
+            store.renew(ticket);
+        }
     }
 
     private enum State {

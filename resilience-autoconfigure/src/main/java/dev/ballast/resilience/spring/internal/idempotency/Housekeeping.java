@@ -1,5 +1,6 @@
 package dev.ballast.resilience.spring.internal.idempotency;
 
+import java.time.Duration;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -9,13 +10,18 @@ import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Controller;
 
-/** Checks the store and starts the timer for leases and purges, in an application that has idempotent handlers. */
+/** Starts and stops the maintenance of the store, in an application that has idempotent handlers. */
 final class Housekeeping implements SmartLifecycle {
 
     private static final Logger log = LoggerFactory.getLogger(Housekeeping.class);
 
     /** After connection factories start; before the web server starts, and so until it has drained. */
     private static final int PHASE = 1000;
+
+    private static final long LONGEST_CATCH_UP_MILLIS = 500;
+
+    /** How long a shutdown waits for a store that has not heard how requests ended. */
+    private static final Duration FLUSH_LIMIT = Duration.ofSeconds(10);
 
     private final ListableBeanFactory beans;
     private final IdempotentHandlers handlers;
@@ -32,7 +38,7 @@ final class Housekeeping implements SmartLifecycle {
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // Both tasks only hand work on, and end with the timer.
+    @SuppressWarnings("FutureReturnValueIgnored") // The tasks only hand work on, and end with the timer.
     public void start() {
         registerLazyControllers();
         if (!handlers.any()) {
@@ -44,9 +50,13 @@ final class Housekeeping implements SmartLifecycle {
         }
         claims.prepare();
         ScheduledThreadPoolExecutor started = new ScheduledThreadPoolExecutor(1, StoreCalls.threads("timer"));
-        long beat = properties.lease().toMillis() / 3;
-        started.scheduleWithFixedDelay(claims::tick, beat, beat, TimeUnit.MILLISECONDS);
-        started.scheduleWithFixedDelay(claims::purge, 1, 1, TimeUnit.MINUTES);
+        StoreMaintenance maintenance = claims.maintenance();
+        long renewal = properties.lease().toMillis() / 3;
+        long catchUp = Math.min(renewal / 2, LONGEST_CATCH_UP_MILLIS);
+        started.scheduleWithFixedDelay(maintenance::renewLeases, renewal, renewal, TimeUnit.MILLISECONDS);
+        started.scheduleWithFixedDelay(maintenance::catchUp, catchUp, catchUp, TimeUnit.MILLISECONDS);
+        started.scheduleWithFixedDelay(maintenance::purgeAndInspect, 1, 1, TimeUnit.MINUTES);
+        claims.status().markInUse();
         timer = started;
     }
 
@@ -64,6 +74,9 @@ final class Housekeeping implements SmartLifecycle {
         ScheduledThreadPoolExecutor started = timer;
         if (started != null) {
             started.shutdownNow();
+            claims.maintenance().flush(FLUSH_LIMIT);
+            // A checkpoint of the JVM allows no open socket.
+            claims.disconnect();
         }
         timer = null;
     }

@@ -1,12 +1,16 @@
 package dev.ballast.resilience.spring.internal.idempotency;
 
+import dev.ballast.resilience.internal.engine.Engine;
+import dev.ballast.resilience.internal.observation.Findings;
 import dev.ballast.resilience.spring.internal.idempotency.store.JdbcSchema;
+import dev.ballast.resilience.spring.internal.idempotency.store.pool.SeparatePool;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
@@ -30,13 +34,20 @@ public class IdempotencyConfiguration {
     }
 
     @Bean
-    Claims ballastIdempotencyClaims(IdempotencyProperties properties, BeanFactory beans, Environment environment) {
+    Claims ballastIdempotencyClaims(
+            IdempotencyProperties properties,
+            BeanFactory beans,
+            Environment environment,
+            ObjectProvider<Engine> engines) {
+        Engine engine = engines.getIfUnique();
         String namespace = properties.namespace();
         return new Claims(
                 Stores.create(properties, beans),
                 namespace != null ? namespace : environment.getProperty("spring.application.name", ""),
                 properties.lease(),
-                properties.storeTimeout());
+                properties.storeTimeout(),
+                engine != null ? engine.findings() : new Findings(),
+                System::nanoTime);
     }
 
     @Bean
@@ -56,7 +67,8 @@ public class IdempotencyConfiguration {
     static final class Hints implements RuntimeHintsRegistrar {
         @Override
         public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
-            hints.resources().registerPattern(JdbcSchema.SCRIPT);
+            hints.resources().registerPattern(JdbcSchema.SCRIPT).registerPattern(JdbcSchema.MYSQL_SCRIPT);
+            SeparatePool.registerHints(hints, classLoader);
         }
     }
 }

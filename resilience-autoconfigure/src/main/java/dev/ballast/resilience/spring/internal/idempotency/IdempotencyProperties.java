@@ -78,7 +78,7 @@ public record IdempotencyProperties(
     public enum Store {
         /** On this instance's heap. */
         MEMORY,
-        /** In the application's PostgreSQL or H2 database. */
+        /** In the application's PostgreSQL, MySQL, MariaDB or H2 database. */
         JDBC,
         /** In the application's Redis. */
         REDIS

@@ -5,14 +5,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.util.ClassUtils;
 
 /**
  * Bounds the wait for a store. Drivers wait up to a minute for a server that hangs, so their calls run on a small pool
- * that the request can walk away from.
+ * that the request can walk away from. Its threads are inside no protected call, so the store's statements are never
+ * an effect of one, nor cancelled by its time limit.
  */
 final class StoreCalls implements AutoCloseable {
 
@@ -27,10 +30,17 @@ final class StoreCalls implements AutoCloseable {
         this.timeout = timeout;
     }
 
-    static CustomizableThreadFactory threads(String name) {
-        CustomizableThreadFactory threads = new CustomizableThreadFactory("ballast-idempotency-" + name + "-");
-        threads.setDaemon(true);
-        return threads;
+    /** A request may be what starts such a thread, which must not inherit its tenant and route by it ever after. */
+    static ThreadFactory threads(String name) {
+        ClassLoader classLoader = ClassUtils.getDefaultClassLoader();
+        AtomicInteger count = new AtomicInteger();
+        return task -> {
+            String threadName = "ballast-idempotency-" + name + "-" + count.incrementAndGet();
+            Thread thread = new Thread(null, task, threadName, 0, false);
+            thread.setContextClassLoader(classLoader);
+            thread.setDaemon(true);
+            return thread;
+        };
     }
 
     private static Executor pool(String name) {
@@ -38,6 +48,14 @@ final class StoreCalls implements AutoCloseable {
                 THREADS, THREADS, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(QUEUE), threads(name));
         pool.allowCoreThreadTimeOut(true);
         return pool;
+    }
+
+    /** The future is true when the work is done, and fails if the work does or takes too long. */
+    CompletableFuture<Boolean> run(Runnable work) {
+        return submit(result -> {
+            work.run();
+            result.complete(true);
+        });
     }
 
     /** The work completes the future it is handed, and so learns whether the caller is still waiting. */

@@ -4,6 +4,8 @@ import dev.ballast.resilience.spring.internal.idempotency.store.IdempotencyStore
 import dev.ballast.resilience.spring.internal.idempotency.store.JdbcStore;
 import dev.ballast.resilience.spring.internal.idempotency.store.MemoryStore;
 import dev.ballast.resilience.spring.internal.idempotency.store.RedisStore;
+import dev.ballast.resilience.spring.internal.idempotency.store.pool.SeparatePool;
+import dev.ballast.resilience.spring.internal.idempotency.store.pool.StoreConnections;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
@@ -18,11 +20,8 @@ final class Stores {
 
     static IdempotencyStore create(IdempotencyProperties properties, BeanFactory beans) {
         if (properties.store() == IdempotencyProperties.Store.JDBC) {
-            DataSource dataSource = beans.getBeanProvider(DataSource.class).getIfUnique();
-            if (dataSource == null) {
-                throw missing("jdbc", "DataSource", "spring-boot-starter-jdbc");
-            }
-            return new JdbcStore(dataSource, properties.jdbc().createTable());
+            return new JdbcStore(
+                    connections(properties, beans), properties.jdbc().createTable(), properties.maxResponseBytes());
         }
         if (properties.store() == IdempotencyProperties.Store.REDIS) {
             if (!ClassUtils.isPresent(REDIS, Stores.class.getClassLoader())) {
@@ -32,6 +31,17 @@ final class Stores {
         }
         IdempotencyProperties.Memory memory = properties.memory();
         return new MemoryStore(memory.maxEntries(), memory.maxSize().toBytes(), System::nanoTime);
+    }
+
+    private static StoreConnections connections(IdempotencyProperties properties, BeanFactory beans) {
+        if (beans.containsBean(JdbcStore.DATA_SOURCE_BEAN)) {
+            return beans.getBean(JdbcStore.DATA_SOURCE_BEAN, DataSource.class)::getConnection;
+        }
+        DataSource dataSource = beans.getBeanProvider(DataSource.class).getIfUnique();
+        if (dataSource == null) {
+            throw missing("jdbc", "DataSource", "spring-boot-starter-jdbc");
+        }
+        return new SeparatePool(dataSource, properties.storeTimeout());
     }
 
     private static IllegalStateException noRedis() {

@@ -2,6 +2,7 @@ package dev.ballast.resilience.spring.internal.meter;
 
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.shedding.Shedder;
+import dev.ballast.resilience.spring.internal.idempotency.Claims;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -21,6 +22,12 @@ public class MetersAutoConfiguration {
     @Bean
     MeterBinder ballastLedgerMeters(Engine engine) {
         return registry -> new LedgerMeters(engine.ledger(), registry).bind();
+    }
+
+    @Bean
+    MeterBinder ballastIdempotencyMeters(ObjectProvider<Claims> claims) {
+        return registry -> claims.ifUnique(
+                unique -> unique.status().whenInUse(() -> IdempotencyMeters.bind(unique.status(), registry)));
     }
 
     @Bean

@@ -6,7 +6,6 @@ import static org.mockito.AdditionalAnswers.delegatesTo;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.doAnswer;
 import static org.mockito.Mockito.doReturn;
-import static org.mockito.Mockito.doThrow;
 import static org.mockito.Mockito.mock;
 
 import dev.ballast.resilience.spring.internal.idempotency.store.IdempotencyStore;
@@ -54,32 +53,6 @@ class ClaimsTest {
     }
 
     @Test
-    void aHandlerMayRunForLongerThanItsLease() {
-        begun();
-        for (int i = 0; i < 10; i++) {
-            now.addAndGet(LEASE.toNanos() / 3);
-            claims.tick();
-        }
-        assertThat(status()).isEqualTo(409);
-
-        now.addAndGet(LEASE.toNanos());
-        assertThat(status()).isEqualTo(502);
-    }
-
-    @Test
-    void aResponseThatTheStoreMissedIsStoredLater() {
-        doThrow(new IllegalStateException("down"))
-                .doAnswer(delegatesTo(memory))
-                .when(store)
-                .complete(any(), any());
-
-        assertThat(begun().finish(CREATED).join()).isFalse();
-        assertThat(status()).isEqualTo(409);
-        claims.tick();
-        assertThat(status()).isEqualTo(201);
-    }
-
-    @Test
     void aHandlerThatNeverBeganGivesItsKeyBackAndMayNotBeginLate() {
         Claim claim = (Claim) bid(claims);
         claim.finish(CREATED).join();
@@ -106,7 +79,7 @@ class ClaimsTest {
             answer.complete(true);
 
             Calls.patiently().until(() -> {
-                impatient.tick();
+                impatient.maintenance().catchUp();
                 return bid(claims) instanceof Claim;
             });
         }

@@ -1,5 +1,7 @@
 package dev.ballast.resilience.spring.internal.idempotency.store;
 
+import dev.ballast.resilience.internal.observation.Finding;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +11,12 @@ import org.jspecify.annotations.Nullable;
  * the holder's release does.
  */
 public interface IdempotencyStore {
+
+    /** The place of every finding about a store. */
+    String FINDING_PLACE = "resilience.idempotency.store";
+
+    /** The value of {@code resilience.idempotency.store} that chooses this store. */
+    String name();
 
     /** Creates the record unless a live one exists, and returns the one that is now there. */
     StoredRecord claim(Ticket ticket);
@@ -25,6 +33,25 @@ public interface IdempotencyStore {
 
     /** Frees the key, unless its record is complete or someone else's. */
     void release(Ticket ticket);
+
+    /** Throws unless a lease could be renewed now. It leaves nothing behind. */
+    default void probe() {}
+
+    /** Looks for settings that put records at risk, and brings {@link #usage} up to date. */
+    default List<Finding> inspect() {
+        return List.of();
+    }
+
+    /** The share of the store's room that is taken, or NaN if that is not known. It never waits for I/O. */
+    default double usage() {
+        return Double.NaN;
+    }
+
+    /** Closes the store's own connections. The next operation opens them again. */
+    default void disconnect() {}
+
+    /** Closes the store's own connections for good. */
+    default void close() {}
 
     /** Connects and checks the set-up, so that the first request pays for neither. */
     default void prepare() {}

@@ -26,6 +26,16 @@ public final class MemoryStore implements IdempotencyStore {
     }
 
     @Override
+    public String name() {
+        return "memory";
+    }
+
+    @Override
+    public synchronized double usage() {
+        return Math.max((double) entries.size() / maxEntries, (double) bytes / maxBytes);
+    }
+
+    @Override
     public synchronized StoredRecord claim(Ticket ticket) {
         long now = nanoTime.getAsLong();
         Entry entry = live(ticket.id(), now);
@@ -95,7 +105,7 @@ public final class MemoryStore implements IdempotencyStore {
             purge();
         }
         if (isFull()) {
-            throw new IllegalStateException("The memory store is full: raise resilience.idempotency.memory.max-entries"
+            throw new StoreFullException("The memory store is full: raise resilience.idempotency.memory.max-entries"
                     + " or .max-size, shorten the retention, or use a shared store");
         }
     }

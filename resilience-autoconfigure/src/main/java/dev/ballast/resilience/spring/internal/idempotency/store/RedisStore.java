@@ -2,13 +2,14 @@ package dev.ballast.resilience.spring.internal.idempotency.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ballast.resilience.internal.observation.Finding;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.dao.DataAccessException;
 import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.ReturnType;
@@ -16,9 +17,8 @@ import org.springframework.data.redis.connection.ReturnType;
 /** Records as Redis hashes. Each operation is one script on one key, timed by Redis's clock. */
 public final class RedisStore implements IdempotencyStore {
 
-    private static final Logger log = LoggerFactory.getLogger(RedisStore.class);
-
     private static final String PREFIX = "ballast:idempotency:";
+    private static final String POLICY = "maxmemory_policy";
     private static final String NOW = """
             local time = redis.call('TIME')
             local now = time[1] * 1000 + math.floor(time[2] / 1000)
@@ -37,20 +37,34 @@ public final class RedisStore implements IdempotencyStore {
               redis.call('PEXPIRE', KEYS[1], ARGV[3])
             end
             """ + READ;
-    private static final String RENEW = HELD + RUNNING + NOW + """
+
+    /**
+     * A full Redis refuses a script only if its first write may take memory. This one deletes a field that no record has,
+     * so a handler that was let in can always keep its lease and store its response. Only new claims are refused.
+     */
+    private static final String EVEN_IF_FULL = "redis.call('HDEL', KEYS[1], 'none')\n";
+
+    private static final String RENEW = HELD + RUNNING + NOW + EVEN_IF_FULL + """
             redis.call('HSET', KEYS[1], 'lease_until', string.format('%.0f', now + ARGV[2]))
             return redis.call('PEXPIRE', KEYS[1], ARGV[3])
             """;
-    private static final String COMPLETE = HELD + """
+    private static final String COMPLETE = HELD + EVEN_IF_FULL + """
             redis.call('HSET', KEYS[1], 'response', ARGV[2])
             return redis.call('PEXPIRE', KEYS[1], ARGV[3])
             """;
+    private static final String PROBE = "return redis.call('DEL', KEYS[1])";
     private static final String RELEASE = HELD + RUNNING + "return redis.call('DEL', KEYS[1])";
 
     private final RedisConnectionFactory connections;
+    private volatile double usage = Double.NaN;
 
     public RedisStore(RedisConnectionFactory connections) {
         this.connections = connections;
+    }
+
+    @Override
+    public String name() {
+        return "redis";
     }
 
     @Override
@@ -99,18 +113,54 @@ public final class RedisStore implements IdempotencyStore {
     }
 
     @Override
+    public void probe() {
+        write(PROBE, bytes(PREFIX + "probe"));
+    }
+
+    @Override
     public void prepare() {
+        probe();
+    }
+
+    @Override
+    public List<Finding> inspect() {
+        Properties memory;
         try (RedisConnection connection = connections.getConnection()) {
-            Properties memory =
-                    Objects.requireNonNull(connection.serverCommands().info("memory"));
-            String policy = memory.getProperty("maxmemory_policy", "noeviction");
-            if (!"noeviction".equals(policy) && !"0".equals(memory.getProperty("maxmemory"))) {
-                log.warn(
-                        "Redis has maxmemory-policy {}: when it is full it drops idempotency records, and a repeated"
-                                + " request then runs again. Set maxmemory-policy to noeviction.",
-                        policy);
+            memory = Objects.requireNonNull(connection.serverCommands().info("memory"));
+        }
+        double fullest = Double.NaN;
+        List<Finding> findings = List.of();
+        for (String name : memory.stringPropertyNames()) {
+            if (name.endsWith(POLICY)) {
+                // In a cluster, each name begins with the address of its node.
+                String node = name.substring(0, name.length() - POLICY.length());
+                long limit = Long.parseLong(memory.getProperty(node + "maxmemory", "0"));
+                if (limit > 0) {
+                    double used = Double.parseDouble(memory.getProperty(node + "used_memory", "0")) / limit;
+                    fullest = Double.isNaN(fullest) ? used : Math.max(fullest, used);
+                    if (!"noeviction".equals(memory.getProperty(name))) {
+                        findings = List.of(evicts(memory.getProperty(name)));
+                    }
+                }
             }
         }
+        usage = fullest;
+        return findings;
+    }
+
+    @Override
+    public double usage() {
+        return usage;
+    }
+
+    private static Finding evicts(String policy) {
+        return new Finding(
+                "idempotency-store-evicts",
+                null,
+                FINDING_PLACE,
+                "Redis has maxmemory-policy " + policy + ": when it is full it drops idempotency records, and a"
+                        + " repeated request then runs again.",
+                "Set maxmemory-policy to noeviction.");
     }
 
     private boolean write(String script, byte[]... keyAndArguments) {
@@ -122,6 +172,12 @@ public final class RedisStore implements IdempotencyStore {
         try (RedisConnection connection = connections.getConnection()) {
             T result = connection.scriptingCommands().eval(bytes(script), type, 1, keyAndArguments);
             return Objects.requireNonNull(result);
+        } catch (DataAccessException e) {
+            String error = NestedExceptionUtils.getMostSpecificCause(e).getMessage();
+            if (error != null && error.contains("OOM command not allowed")) {
+                throw new StoreFullException("Redis has reached its maxmemory");
+            }
+            throw e;
         }
     }
 

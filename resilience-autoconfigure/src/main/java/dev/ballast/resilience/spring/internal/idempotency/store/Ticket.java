@@ -13,6 +13,15 @@ import java.time.Duration;
  */
 public record Ticket(String id, String fingerprint, String token, Duration lease, Duration retention) {
 
+    /**
+     * The same bid for a record that disappears after the given time unless it is renewed. Its lease ends later than
+     * the record does, so nobody ever sees it lapsed.
+     */
+    public Ticket provisional(Duration lifetime) {
+        Duration margin = Duration.ofSeconds(1);
+        return new Ticket(id, fingerprint, token, lifetime.plus(margin), margin.negated());
+    }
+
     Duration lifetime() {
         return lease.plus(retention);
     }

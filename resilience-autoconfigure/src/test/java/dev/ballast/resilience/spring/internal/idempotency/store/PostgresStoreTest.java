@@ -22,7 +22,7 @@ class PostgresStoreTest extends JdbcStoreContract {
     @Test
     void aDatabaseThatNeverAnswersDoesNotKeepAThreadForGood() throws SQLException {
         store.prepare();
-        JdbcStore impatient = new JdbcStore(dataSource(), true, Duration.ofMillis(100));
+        JdbcStore impatient = new JdbcStore(dataSource()::getConnection, true, 0, Duration.ofMillis(100));
         try (Connection blocker = dataSource().getConnection();
                 Statement statement = blocker.createStatement()) {
             blocker.setAutoCommit(false);

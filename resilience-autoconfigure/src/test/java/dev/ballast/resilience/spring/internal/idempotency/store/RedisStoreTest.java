@@ -1,14 +1,12 @@
 package dev.ballast.resilience.spring.internal.idempotency.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatRuntimeException;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.ballast.resilience.internal.observation.Finding;
 import dev.ballast.resilience.spring.servers.RedisServer;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.core.StringRedisTemplate;
 
@@ -31,8 +29,7 @@ class RedisStoreTest extends IdempotencyStoreContract {
     }
 
     @Test
-    @ExtendWith(OutputCaptureExtension.class)
-    void aFullRedisRefusesNewKeysAndOneThatEvictsIsReported(CapturedOutput output) {
+    void aFullRedisRefusesOnlyNewKeysAndOneThatEvictsIsReported() {
         try (RedisServer redis = RedisServer.start();
                 RedisConnection admin = redis.connections().getConnection()) {
             store = new RedisStore(redis.connections());
@@ -40,14 +37,17 @@ class RedisStoreTest extends IdempotencyStoreContract {
             store.claim(first);
             admin.serverCommands().setConfig("maxmemory", "1");
 
-            assertThatRuntimeException().isThrownBy(() -> store.claim(new Ticket("new", "f", "t", LONG, LONG)));
-            assertThat(look().token()).isEqualTo(first.token());
-            store.prepare();
-            assertThat(output).doesNotContain("noeviction");
+            assertThatExceptionOfType(StoreFullException.class)
+                    .isThrownBy(() -> store.claim(new Ticket("new", "f", "t", LONG, LONG)));
+            store.probe();
+            assertThat(store.renew(first)).isTrue();
+            assertThat(store.complete(first, new byte[100_000])).isTrue();
+            assertThat(look().response()).hasSize(100_000);
+            assertThat(store.inspect()).isEmpty();
+            assertThat(store.usage()).isGreaterThan(1);
 
             admin.serverCommands().setConfig("maxmemory-policy", "volatile-lru");
-            store.prepare();
-            assertThat(output).contains("Set maxmemory-policy to noeviction");
+            assertThat(store.inspect()).extracting(Finding::code).containsExactly("idempotency-store-evicts");
         }
     }
 }

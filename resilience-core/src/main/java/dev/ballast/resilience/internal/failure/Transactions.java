@@ -5,7 +5,10 @@ public interface Transactions {
 
     Transactions NONE = new Transactions() {};
 
-    default boolean active() {
+    /** Called on the thread that threw it, since the exception may be the answer to a commit. */
+default void attemptThrew(Throwable failure) {}
+
+default boolean active() {
         return false;
     }
 

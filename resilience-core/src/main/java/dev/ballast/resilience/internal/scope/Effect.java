@@ -31,6 +31,21 @@ public final class Effect {
      * @throws CancellationException if it must not be sent: a hedge or a retry has taken over the call
      */
     public static Effect begin(Frame at, @Nullable String idempotencyKey) {
+        Effect effect = open(at, idempotencyKey);
+        // Checked last: either a caller that gives up sees this effect, or this sees that the caller gave up.
+        if (!mayWrite(at)) {
+            effect.notSent();
+            throw refusal();
+        }
+        return effect;
+    }
+
+    /** For a write that comes to light only when it has taken effect. */
+    public static void happened(Frame at) {
+        open(at, null).report(Meaning.DONE);
+    }
+
+    private static Effect open(Frame at, @Nullable String idempotencyKey) {
         List<Effects> calls = new ArrayList<>(2);
         for (Frame frame = at; frame != null && !(frame instanceof RepeatableScope); frame = frame.parent) {
             if (frame instanceof Call call) {
@@ -38,13 +53,7 @@ public final class Effect {
             }
         }
         calls.forEach(effects -> effects.begun(idempotencyKey));
-        Effect effect = new Effect(calls, idempotencyKey);
-        // Checked last: either a caller that gives up sees this effect, or this sees that the caller gave up.
-        if (!mayWrite(at)) {
-            effect.notSent();
-            throw refusal();
-        }
-        return effect;
+        return new Effect(calls, idempotencyKey);
     }
 
     /** Whether a write here would keep some call around it from being retried or hedged. */

@@ -65,8 +65,14 @@ public final class OpenTransaction {
         writes = Math.min(writes, count);
     }
 
+    /** After a commit that was no effect of any call. Attempts whose writes it held are never repeated. */
+    public void committedUnnoticed() {
+        writers.clear();
+        rolledBackTo(0);
+    }
+
     /**
-     * Call this just before the commit. If the commit is then refused, report a rollback.
+     * Call this just before the commit. Once its effect has been answered, roll back to zero to start afresh.
      *
      * @return null if the commit is no effect of any call
      * @throws CancellationException if the transaction must be rolled back instead

@@ -29,7 +29,12 @@ final class ThreadTransactions implements Transactions {
                         && !Propagations.currentCallSuspendsTheTransaction());
     }
 
-    /** This sees the transactions of a {@code TransactionTemplate} too. */
+    @Override
+public void attemptThrew(Throwable failure) {
+Commits.explain(failure);
+}
+
+/** This sees the transactions of a {@code TransactionTemplate} too. */
     private static boolean aResourceSaysSo() {
         return TransactionSynchronizationManager.getResourceMap().values().stream()
                 .anyMatch(resource -> resource instanceof ResourceHolderSupport holder && holder.isRollbackOnly());

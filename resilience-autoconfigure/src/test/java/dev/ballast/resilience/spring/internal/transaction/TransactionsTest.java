@@ -48,7 +48,7 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** On a real PostgreSQL. */
+/** On a real PostgreSQL, whose data source is no bean here, so that only the transaction manager reports. */
 class TransactionsTest {
 
     private static DataSource database;
@@ -359,12 +359,13 @@ class TransactionsTest {
     }
 
     @Test
-    void aConnectionLostInAnOrmsCommitIsAnUnknownOutcome() {
-        SQLException lost = new SQLException("lost", "08006");
-        assertThat(new LostOrmCommit().judge(lost)).isNull();
-        lost.setStackTrace(new StackTraceElement[] {
-            new StackTraceElement("org.springframework.orm.jpa.JpaTransactionManager", "doCommit", null, 1)
-        });
-        assertThat(new LostOrmCommit().judge(lost).kind()).isEqualTo(FailureKind.UNKNOWN_OUTCOME);
+    void aLaterRefusalDoesNotExplainALostCommit() {
+        with((service, caller) -> assertThatThrownBy(() -> service.around(() -> {
+                    assertThatThrownBy(() -> caller.executeWithoutResult(status -> insert("crash"))).isNotNull();
+                    jdbc.execute("do $$ begin raise exception using errcode = '40001'; end $$");
+                }))
+                .isInstanceOf(UnknownOutcomeException.class));
+
+        assertThat(transactions).hasSize(1);
     }
 }

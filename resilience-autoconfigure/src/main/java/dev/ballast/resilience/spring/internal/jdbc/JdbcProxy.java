@@ -1,0 +1,72 @@
+package dev.ballast.resilience.spring.internal.jdbc;
+
+import dev.ballast.resilience.internal.scope.Frame;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+
+/**
+ * Stands in for one object of a driver or pool, with all its public interfaces, so that casts to a vendor's own still work.
+ *
+ * @param <T> the JDBC interface
+ */
+abstract class JdbcProxy<T> implements InvocationHandler {
+
+    private static final ClassValue<Class<?>[]> INTERFACES = new ClassValue<>() {
+        @Override
+        protected Class<?>[] computeValue(Class<?> type) {
+            return Stream.of(ClassUtils.getAllInterfacesForClass(type, type.getClassLoader()))
+                    .filter(each -> Modifier.isPublic(each.getModifiers()) && !each.isSealed())
+                    .toArray(Class<?>[]::new);
+        }
+    };
+
+    private static final @Nullable Object[] NO_ARGUMENTS = {};
+
+    final T target;
+
+    JdbcProxy(T target) {
+        this.target = target;
+    }
+
+    /** With one watched data source behind another, the inner one does the watching. */
+    static boolean isWatched(Object jdbcObject) {
+        return jdbcObject instanceof Proxy && Proxy.getInvocationHandler(jdbcObject) instanceof JdbcProxy;
+    }
+
+    /** The frame of this thread, if it is inside a protected call. */
+    static @Nullable Frame protectedFrame() {
+        Frame frame = Frame.current();
+        return frame == null || frame.call() == null ? null : frame;
+    }
+
+    final Object newProxy() {
+        Class<?> type = target.getClass();
+        return Proxy.newProxyInstance(type.getClassLoader(), INTERFACES.get(type), this);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // A proxy is equal only to itself.
+    public final @Nullable Object invoke(Object proxy, Method method, @Nullable Object @Nullable [] arguments)
+            throws Throwable {
+        if (arguments != null && method.getDeclaringClass() == Object.class) {
+            return proxy == arguments[0];
+        }
+        return handle(proxy, method, arguments == null ? NO_ARGUMENTS : arguments);
+    }
+
+    abstract @Nullable Object handle(Object proxy, Method method, @Nullable Object[] arguments) throws Throwable;
+
+    final @Nullable Object forward(Method method, @Nullable Object[] arguments) throws Throwable {
+        try {
+            return method.invoke(target, arguments);
+        } catch (InvocationTargetException e) {
+            throw e.getTargetException();
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.ballast.resilience.spring.internal.transaction;
+
+import dev.ballast.resilience.internal.scope.Effect;
+import dev.ballast.resilience.internal.scope.Frame;
+import dev.ballast.resilience.internal.scope.OpenTransaction;
+import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.PersistenceException;
+import java.util.stream.StreamSupport;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.event.service.spi.EventListenerRegistry;
+import org.hibernate.event.spi.EventType;
+import org.hibernate.event.spi.MergeContext;
+import org.hibernate.event.spi.MergeEvent;
+import org.hibernate.event.spi.MergeEventListener;
+import org.hibernate.event.spi.PersistContext;
+import org.hibernate.event.spi.PersistEvent;
+import org.hibernate.event.spi.PersistEventListener;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * Hibernate keeps a saved entity to itself until it flushes. In a caller's transaction that may be after the protected
+ * call, which would then have saved one for each attempt without any statement to show for it.
+ */
+final class UnflushedEntities implements PersistEventListener, MergeEventListener {
+
+    /** Does nothing for another JPA provider. */
+    static void listenTo(EntityManagerFactory factory) {
+        SessionFactoryImplementor hibernate;
+        try {
+            hibernate = factory.unwrap(SessionFactoryImplementor.class);
+        } catch (PersistenceException anotherProvider) {
+            return;
+        }
+        EventListenerRegistry listeners = hibernate.getEventEngine().getListenerRegistry();
+        if (StreamSupport.stream(
+                        listeners
+                                .getEventListenerGroup(EventType.PERSIST)
+                                .listeners()
+                                .spliterator(),
+                        false)
+                .noneMatch(UnflushedEntities.class::isInstance)) {
+            listeners.appendListeners(EventType.PERSIST, new UnflushedEntities());
+            listeners.appendListeners(EventType.MERGE, new UnflushedEntities());
+        }
+    }
+
+    @Override
+    public void onPersist(PersistEvent event) {
+        saved();
+    }
+
+    @Override
+    public void onPersist(PersistEvent event, PersistContext cascading) {
+        saved();
+    }
+
+    @Override
+    public void onMerge(MergeEvent event) {
+        saved();
+    }
+
+    @Override
+    public void onMerge(MergeEvent event, MergeContext cascading) {
+        saved();
+    }
+
+    private static void saved() {
+        Frame frame = Frame.current();
+        if (frame == null
+                || !Effect.limitsRetries(frame)
+                || !TransactionSynchronizationManager.isSynchronizationActive()) {
+            return;
+        }
+        Pending pending = TransactionSynchronizationManager.getSynchronizations().stream()
+                .filter(Pending.class::isInstance)
+                .map(Pending.class::cast)
+                .findFirst()
+                .orElseGet(() -> new Pending(new OpenTransaction()));
+        TransactionSynchronizationManager.registerSynchronization(pending);
+        pending.writes().beginWrite(frame);
+    }
+
+    /** Once the transaction ends, the connection has reported what became of it. */
+    private record Pending(OpenTransaction writes) implements TransactionSynchronization {
+
+        @Override
+        public void afterCompletion(int status) {
+            writes.rolledBackTo(0);
+        }
+    }
+}

@@ -97,6 +97,7 @@
     <dependency>
       <groupId>org.eclipse.jetty</groupId>
       <artifactId>jetty-reactive-httpclient</artifactId>
+      <version>4.0.13</version>
     </dependency>
     <dependency>
       <groupId>org.apache.httpcomponents.core5</groupId>

@@ -6,9 +6,9 @@ public interface Transactions {
     Transactions NONE = new Transactions() {};
 
     /** Called on the thread that threw it, since the exception may be the answer to a commit. */
-default void attemptThrew(Throwable failure) {}
+    default void attemptThrew(Throwable failure) {}
 
-default boolean active() {
+    default boolean active() {
         return false;
     }
 

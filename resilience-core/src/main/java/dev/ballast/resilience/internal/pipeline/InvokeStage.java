@@ -121,8 +121,8 @@ final class InvokeStage extends Stage {
 
     private Failure thrown(Throwable thrown, Frame frame, long began) {
         long now = site.clock.nanoTime();
-site.services.transactions().attemptThrew(thrown);
-Verdict verdict = classify(thrown);
+        site.services.transactions().attemptThrew(thrown);
+        Verdict verdict = classify(thrown);
         if (frame.aborted() && !(thrown instanceof Error) && !verdict.answered()) {
             // Whatever aborted work throws, it only tells of the abort.
             verdict = frame.left(now) <= 0 ? verdict.timedOut() : Verdict.of(FailureKind.ABANDONED);

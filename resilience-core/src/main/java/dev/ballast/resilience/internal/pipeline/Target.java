@@ -45,6 +45,11 @@ public interface Target<I> {
         return new Object[0];
     }
 
+    /** The object whose method is called, or null if there is none. */
+    default @Nullable Object receiver(I input) {
+        return null;
+    }
+
     /** The key for the {@code BREAKER} or {@code RATE_LIMIT}, or null for the one that all calls share. */
     default @Nullable Object key(Policy policy, I input) {
         return null;

@@ -53,6 +53,11 @@ final class InvocationTarget implements Target<MethodInvocation> {
     }
 
     @Override
+    public @Nullable Object receiver(MethodInvocation invocation) {
+        return invocation.getThis();
+    }
+
+    @Override
     public @Nullable Object key(Policy policy, MethodInvocation invocation) {
         KeyExpression key =
                 switch (policy) {

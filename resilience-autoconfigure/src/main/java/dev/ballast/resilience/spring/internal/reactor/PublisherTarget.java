@@ -47,6 +47,11 @@ record PublisherTarget<I>(Target<I> method, UnaryOperator<I> prepare, Function<@
     }
 
     @Override
+    public @Nullable Object receiver(Subscribed<I> call) {
+        return method.receiver(call.input());
+    }
+
+    @Override
     public @Nullable Object key(Policy policy, Subscribed<I> call) {
         return method.key(policy, call.input());
     }

@@ -10,7 +10,6 @@ import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +35,7 @@ final class ServletExchange implements AsyncListener {
         this.scope = scope;
         this.path = request.getRequestURI();
         this.response = new MarkingResponse(response, scope, entry.marks());
-        this.request = new HttpServletRequestWrapper(request) {
+        this.request = new ReadCountingRequest(request) {
             /** Without arguments it would hand out the container's own response, which writes none of our headers. */
             @Override
             public AsyncContext startAsync() {

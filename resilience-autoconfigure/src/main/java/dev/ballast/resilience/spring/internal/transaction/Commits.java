@@ -1,7 +1,5 @@
 package dev.ballast.resilience.spring.internal.transaction;
 
-import java.util.stream.Stream;
-import org.springframework.dao.OptimisticLockingFailureException;
 import dev.ballast.resilience.internal.failure.Causes;
 import dev.ballast.resilience.internal.proof.SqlAnswer;
 import dev.ballast.resilience.internal.scope.Effect;
@@ -10,9 +8,11 @@ import dev.ballast.resilience.spring.internal.jdbc.WatchedDataSource;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.dao.OptimisticLockingFailureException;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.transaction.ConfigurableTransactionManager;
@@ -35,9 +35,9 @@ final class Commits implements TransactionExecutionListener {
             && present("jakarta.persistence.EntityManager");
 
     /** This thread's last commit, if it failed and its exception has yet to reach a protected call. */
-private static final ThreadLocal<Effect> UNEXPLAINED = new ThreadLocal<>();
+    private static final ThreadLocal<Effect> UNEXPLAINED = new ThreadLocal<>();
 
-/** A watched connection reports its own commits, and knows whether they hold writes. */
+    /** A watched connection reports its own commits, and knows whether they hold writes. */
     private final SingletonSupplier<Boolean> connectionsReport;
 
     private Commits(Object manager) {
@@ -47,7 +47,7 @@ private static final ThreadLocal<Effect> UNEXPLAINED = new ThreadLocal<>();
     /** If another attempt has taken over the call, this throws, and the transaction manager rolls back. */
     @Override
     public void beforeCommit(TransactionExecution transaction) {
-UNEXPLAINED.remove();
+        UNEXPLAINED.remove();
         Frame frame = transaction.isNewTransaction() && !transaction.isReadOnly() ? Frame.current() : null;
         if (frame != null && frame.call() != null && !connectionsReport.obtain()) {
             TransactionSynchronizationManager.bindResource(transaction, Effect.begin(frame, null));
@@ -57,38 +57,43 @@ UNEXPLAINED.remove();
     @Override
     public void afterCommit(TransactionExecution transaction, @Nullable Throwable failure) {
         if (TransactionSynchronizationManager.unbindResourceIfPossible(transaction) instanceof Effect effect) {
-effect.answered(failure == null ? SqlAnswer.SUCCEEDED : answerIn(failure));
-}
+            effect.answered(failure == null ? SqlAnswer.SUCCEEDED : answerIn(failure));
+        }
     }
 
     @Override
     public void afterRollback(TransactionExecution transaction, @Nullable Throwable failure) {
         if (TransactionSynchronizationManager.unbindResourceIfPossible(transaction) instanceof Effect effect) {
-UNEXPLAINED.set(effect);
-}
-}
+            UNEXPLAINED.set(effect);
+        }
+    }
 
-/** An attempt has thrown this, on this thread. Only its stack trace shows whether it is the commit's. */
-static void explain(Throwable failure) {
-Effect effect = UNEXPLAINED.get();
-UNEXPLAINED.remove();
-if (effect != null) {
-Causes.chain(failure).stream().filter(Commits::thrownByCommit).findFirst().ifPresent(own -> effect.answered(answerIn(own)));
-}
-}
+    /** An attempt has thrown this, on this thread. Only its stack trace shows whether it is the commit's. */
+    static void explain(Throwable failure) {
+        Effect effect = UNEXPLAINED.get();
+        UNEXPLAINED.remove();
+        if (effect != null) {
+            Causes.chain(failure).stream()
+                    .filter(Commits::thrownByCommit)
+                    .findFirst()
+                    .ifPresent(own -> effect.answered(answerIn(own)));
+        }
+    }
 
-private static boolean thrownByCommit(Throwable link) {
-return Stream.of(link.getStackTrace()).anyMatch(frame -> frame.getMethodName().equals("doCommit") && frame.getClassName().startsWith("org.springframework."));
-}
+    private static boolean thrownByCommit(Throwable link) {
+        return Stream.of(link.getStackTrace())
+                .anyMatch(frame -> frame.getMethodName().equals("doCommit")
+                        && frame.getClassName().startsWith("org.springframework."));
+    }
 
-private static SqlAnswer answerIn(Throwable failure) {
-SQLException cause = Causes.find(failure, SQLException.class);
-if (cause != null) {
-return new SqlAnswer(cause.getSQLState());
-}
-// An ORM finds a version conflict while it flushes, which is before it sends the commit.
-return failure instanceof OptimisticLockingFailureException ? SqlAnswer.ROLLED_BACK : SqlAnswer.UNEXPLAINED;
-}
+    private static SqlAnswer answerIn(Throwable failure) {
+        SQLException cause = Causes.find(failure, SQLException.class);
+        if (cause != null) {
+            return new SqlAnswer(cause.getSQLState());
+        }
+        // An ORM finds a version conflict while it flushes, which is before it sends the commit.
+        return failure instanceof OptimisticLockingFailureException ? SqlAnswer.ROLLED_BACK : SqlAnswer.UNEXPLAINED;
+    }
 
     private static @Nullable DataSource dataSourceOf(Object manager) {
         if (JDBC && manager instanceof DataSourceTransactionManager jdbc) {

@@ -30,11 +30,11 @@ final class ThreadTransactions implements Transactions {
     }
 
     @Override
-public void attemptThrew(Throwable failure) {
-Commits.explain(failure);
-}
+    public void attemptThrew(Throwable failure) {
+        Commits.explain(failure);
+    }
 
-/** This sees the transactions of a {@code TransactionTemplate} too. */
+    /** This sees the transactions of a {@code TransactionTemplate} too. */
     private static boolean aResourceSaysSo() {
         return TransactionSynchronizationManager.getResourceMap().values().stream()
                 .anyMatch(resource -> resource instanceof ResourceHolderSupport holder && holder.isRollbackOnly());

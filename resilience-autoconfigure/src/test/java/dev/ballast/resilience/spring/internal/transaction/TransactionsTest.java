@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.ballast.resilience.FailureKind;
 import dev.ballast.resilience.Idempotency;
 import dev.ballast.resilience.TimeLimitException;
 import dev.ballast.resilience.UnknownOutcomeException;
@@ -361,7 +360,8 @@ class TransactionsTest {
     @Test
     void aLaterRefusalDoesNotExplainALostCommit() {
         with((service, caller) -> assertThatThrownBy(() -> service.around(() -> {
-                    assertThatThrownBy(() -> caller.executeWithoutResult(status -> insert("crash"))).isNotNull();
+                    assertThatThrownBy(() -> caller.executeWithoutResult(status -> insert("crash")))
+                            .isNotNull();
                     jdbc.execute("do $$ begin raise exception using errcode = '40001'; end $$");
                 }))
                 .isInstanceOf(UnknownOutcomeException.class));

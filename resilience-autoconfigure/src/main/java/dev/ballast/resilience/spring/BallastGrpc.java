@@ -7,6 +7,9 @@ import io.grpc.ServerInterceptor;
  * The interceptors that connect gRPC to Ballast. This bean exists whenever gRPC is on the class path; with
  * {@code resilience.enabled=false} its interceptors do nothing.
  *
+ * <p>The channels and servers of Spring gRPC, which include those of Boot 4, get them by themselves. Add them to any
+ * other. Adding one a second time does no harm.
+ *
  * <p>Only Ballast implements this interface, and later releases may add methods.
  */
 public interface BallastGrpc {

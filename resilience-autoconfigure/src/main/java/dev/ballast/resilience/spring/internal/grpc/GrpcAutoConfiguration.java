@@ -1,7 +1,9 @@
 package dev.ballast.resilience.spring.internal.grpc;
 
+import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.failure.Rule;
 import dev.ballast.resilience.spring.BallastGrpc;
+import dev.ballast.resilience.spring.internal.advice.ProtectedMethods;
 import dev.ballast.resilience.spring.internal.inbound.Deadlines;
 import dev.ballast.resilience.spring.internal.inbound.ResponseMarks;
 import dev.ballast.resilience.spring.internal.inbound.Tally;
@@ -15,14 +17,19 @@ import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
 
 /** The classification of gRPC's statuses, and the interceptors for channels and servers. */
 @AutoConfiguration
 @ConditionalOnClass(name = "io.grpc.ServerInterceptor")
+@Import(SpringGrpcConfiguration.class)
 public class GrpcAutoConfiguration {
 
     @Bean
@@ -39,6 +46,16 @@ public class GrpcAutoConfiguration {
                 ? new Interceptors(new SwitchedOff(), new SwitchedOff())
                 : new Interceptors(
                         new OutgoingRpcs(), new IncomingRpcs(deadlines.getObject(), counting, marks.getObject()));
+    }
+
+    @Bean
+    @ConditionalOnProperty(name = "resilience.enabled", matchIfMissing = true)
+    SmartInitializingSingleton ballastGrpcClientCheck(
+            ConfigurableListableBeanFactory beans,
+            ObjectProvider<Engine> engine,
+            ObjectProvider<ProtectedMethods> methods) {
+        return () -> engine.ifAvailable(running -> UninstrumentedClients.report(
+                beans, methods.stream().flatMap(each -> each.all().stream()).toList(), running.findings()));
     }
 
     private record Interceptors(ClientInterceptor clientInterceptor, ServerInterceptor serverInterceptor)

@@ -5,9 +5,11 @@ import dev.ballast.resilience.ResilienceException;
 import dev.ballast.resilience.TimeLimitException;
 import dev.ballast.resilience.UnknownOutcomeException;
 import dev.ballast.resilience.internal.failure.Causes;
+import dev.ballast.resilience.internal.proof.RpcAnswer.RetryAdvice;
 import dev.ballast.resilience.internal.scope.RequestScope;
 import dev.ballast.resilience.spring.internal.inbound.ResponseMarks;
 import dev.ballast.resilience.spring.internal.inbound.Tally;
+import io.grpc.Attributes;
 import io.grpc.Context;
 import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
 import io.grpc.Metadata;
@@ -21,10 +23,13 @@ final class IncomingRpc<Q, A> extends SimpleForwardingServerCall<Q, A> {
     private static final Metadata.Key<String> DEGRADED =
             Metadata.Key.of("x-degraded", Metadata.ASCII_STRING_MARSHALLER);
 
+    private static final Attributes.Key<IncomingRpc<?, ?>> SELF = Attributes.Key.create("dev.ballast.rpc");
+
     private final RequestScope scope;
     private final Tally tally;
     private final ResponseMarks marks;
     private final Context context = Context.current();
+    private volatile boolean headersSent;
     private volatile boolean streaming;
     private volatile boolean closed;
 
@@ -35,8 +40,24 @@ final class IncomingRpc<Q, A> extends SimpleForwardingServerCall<Q, A> {
         this.marks = marks;
     }
 
+    /** The one that the call wraps, however many interceptors lie between. */
+    static @Nullable IncomingRpc<?, ?> behind(ServerCall<?, ?> call) {
+        return call.getAttributes().get(SELF);
+    }
+
+    @Override
+    public Attributes getAttributes() {
+        return super.getAttributes().toBuilder().set(SELF, this).build();
+    }
+
     RequestScope scope() {
         return scope;
+    }
+
+    @Override
+    public void sendHeaders(Metadata headers) {
+        headersSent = true;
+        super.sendHeaders(headers);
     }
 
     @Override
@@ -54,7 +75,7 @@ final class IncomingRpc<Q, A> extends SimpleForwardingServerCall<Q, A> {
         ResilienceException own = given.getCode() == Status.Code.UNKNOWN ? ownIn(given.getCause()) : null;
         Status status = own == null ? given : statusOf(own);
         if (!status.isOk() && (scope.retriesSpent() || own instanceof UnknownOutcomeException)) {
-            Pushback.never(trailers);
+            forbidRetry(trailers);
         } else if (own instanceof CallRejectedException rejection) {
             Pushback.after(trailers, rejection.retryAfter());
         }
@@ -72,7 +93,8 @@ final class IncomingRpc<Q, A> extends SimpleForwardingServerCall<Q, A> {
             count(true);
             return false;
         }
-        close(Status.fromThrowable(thrown), new Metadata());
+        // Status.fromThrowable would pass on the status of a downstream RPC that is among the causes.
+        close(Status.UNKNOWN.withCause(thrown), new Metadata());
         return true;
     }
 
@@ -81,6 +103,17 @@ final class IncomingRpc<Q, A> extends SimpleForwardingServerCall<Q, A> {
             tally.answered(scope, false);
         } else {
             tally.abandoned(scope);
+        }
+    }
+
+    /**
+     * A pushback that is there already stays, though it may only be a downstream server's. Response headers then tell the
+     * caller that the work had begun, so that it does not take the status for a refusal.
+     */
+    private void forbidRetry(Metadata trailers) {
+        Pushback.never(trailers);
+        if (!headersSent && Pushback.adviceIn(trailers) == RetryAdvice.LATER) {
+            sendHeaders(new Metadata());
         }
     }
 

@@ -39,6 +39,11 @@ final class IncomingRpcs implements ServerInterceptor {
         if (OWN_SERVICES.stream().anyMatch(method.getFullMethodName()::startsWith)) {
             return next.startCall(call, headers);
         }
+        IncomingRpc<?, ?> known = IncomingRpc.behind(call);
+        if (known != null) {
+            // The application added this interceptor to a server that has it. The RPC keeps its one scope and count.
+            return new ScopedListener<>(known, () -> next.startCall(call, headers));
+        }
         Deadline deadline = deadlineOf(method);
         RequestScope scope = new RequestScope(deadline);
         if (deadline != null && deadline.left() <= 0) {

@@ -12,6 +12,7 @@ import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /** One RPC inside a protected call. Unless its method is declared safe or idempotent, it is treated as a POST is. */
 final class OutgoingRpc<Q, A> extends SimpleForwardingClientCall<Q, A> {
@@ -22,30 +23,35 @@ final class OutgoingRpc<Q, A> extends SimpleForwardingClientCall<Q, A> {
     private final MethodDescriptor<Q, A> method;
     private final Frame frame;
     private final Context.CancellableContext context;
+    private final RpcProgress progress;
 
-    OutgoingRpc(ClientCall<Q, A> call, MethodDescriptor<Q, A> method, Frame frame, Context.CancellableContext context) {
+    OutgoingRpc(
+            ClientCall<Q, A> call,
+            MethodDescriptor<Q, A> method,
+            Frame frame,
+            Context.CancellableContext context,
+            RpcProgress progress) {
         super(call);
         this.method = method;
         this.frame = frame;
         this.context = context;
+        this.progress = progress;
     }
 
     @Override
     public void start(Listener<A> listener, Metadata headers) {
         Effect effect = method.isSafe() || method.isIdempotent() ? null : begin(headers);
         Registration abort = frame.onAbort(this::abort);
-        super.start(
-                new SimpleForwardingClientCallListener<>(listener) {
-                    @Override
-                    public void onClose(Status status, Metadata trailers) {
-                        abort.close();
-                        if (effect != null) {
-                            report(effect, status, trailers);
-                        }
-                        super.onClose(status, trailers);
-                    }
-                },
-                headers);
+        try {
+            super.start(new ReportingListener(listener, effect, abort), headers);
+        } catch (RuntimeException e) {
+            // An interceptor failed. The caller never gets to send the message that the handler would wait for.
+            abort.close();
+            if (effect != null && method.getType().clientSendsOneMessage()) {
+                effect.notSent();
+            }
+            throw e;
+        }
     }
 
     private Effect begin(Metadata headers) {
@@ -61,16 +67,33 @@ final class OutgoingRpc<Q, A> extends SimpleForwardingClientCall<Q, A> {
         context.cancel(new CancellationException("The attempt was cut short"));
     }
 
-    private void report(Effect effect, Status status, Metadata trailers) {
-        if (Statuses.neverConnected(status)) {
-            effect.notSent();
-        } else if (status.isOk() || method.getType() == MethodDescriptor.MethodType.UNARY) {
-            // An error that ends a stream says nothing about the messages before it.
-            if (status.getCode() == Status.Code.ABORTED) {
+    private RpcAnswer answerOf(Status status, Metadata trailers) {
+        // An error that ends a stream of requests says nothing about the messages before it.
+        boolean wholeResponse = method.getType().clientSendsOneMessage() && progress.answeredOnlyWith(status.getCode());
+        return new RpcAnswer(status.getCode().name(), wholeResponse, Pushback.adviceIn(trailers));
+    }
+
+    private final class ReportingListener extends SimpleForwardingClientCallListener<A> {
+
+        private final @Nullable Effect effect;
+        private final Registration abort;
+
+        ReportingListener(Listener<A> listener, @Nullable Effect effect, Registration abort) {
+            super(listener);
+            this.effect = effect;
+            this.abort = abort;
+        }
+
+        @Override
+        public void onClose(Status status, Metadata trailers) {
+            abort.close();
+            boolean notSent = !status.isOk() && progress.notSent();
+            if (effect != null && notSent) {
                 effect.notSent();
-            } else {
-                effect.answered(new RpcAnswer(Statuses.asHttp(status), trailers.containsKey(Pushback.KEY)));
+            } else if (effect != null) {
+                effect.answered(answerOf(status, trailers));
             }
+            super.onClose(status, notSent ? UnsentRpcs.mark(trailers) : trailers);
         }
     }
 }

@@ -14,18 +14,25 @@ import org.jspecify.annotations.Nullable;
 /** Ties the RPCs of a protected call to its deadline and its cancellation. Others pass untouched. */
 final class OutgoingRpcs implements ClientInterceptor {
 
+    /** An RPC may pass this interceptor twice, if the application adds it to a channel that has it. The first acts. */
+    private static final CallOptions.Key<Boolean> INTERCEPTED =
+            CallOptions.Key.createWithDefault("dev.ballast.intercepted", false);
+
     @Override
     public <Q, A> ClientCall<Q, A> interceptCall(MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
         Frame frame = Frame.current();
-        if (frame == null || frame.call() == null) {
+        if (frame == null || frame.call() == null || options.getOption(INTERCEPTED)) {
             return next.newCall(method, options);
         }
         // Unlike ClientCall.cancel, a context may be cancelled from any thread.
         Context.CancellableContext context = Context.current().withCancellation();
         Context previous = context.attach();
         try {
-            ClientCall<Q, A> call = next.newCall(method, shortened(options, frame.deadline()));
-            return new OutgoingRpc<>(call, method, frame, context);
+            RpcProgress progress = new RpcProgress();
+            CallOptions watched = shortened(options, frame.deadline())
+                    .withOption(INTERCEPTED, true)
+                    .withStreamTracerFactory(progress);
+            return new OutgoingRpc<>(next.newCall(method, watched), method, frame, context, progress);
         } finally {
             context.detach(previous);
         }

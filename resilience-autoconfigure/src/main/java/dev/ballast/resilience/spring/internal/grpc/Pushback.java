@@ -2,6 +2,7 @@ package dev.ballast.resilience.spring.internal.grpc;
 
 import dev.ballast.resilience.internal.failure.Verdict;
 import dev.ballast.resilience.internal.failure.Verdict.Trait;
+import dev.ballast.resilience.internal.proof.RpcAnswer.RetryAdvice;
 import dev.ballast.resilience.internal.time.Nanos;
 import io.grpc.Metadata;
 import java.time.Duration;
@@ -16,20 +17,20 @@ final class Pushback {
 
     private Pushback() {}
 
-    /** Of several values the most cautious holds. One that is negative or malformed forbids a retry. */
     static Verdict apply(@Nullable Metadata trailers, Verdict verdict) {
-        Iterable<String> values = trailers == null ? null : trailers.getAll(KEY);
-        if (values == null) {
+        Long pause = pauseMillisIn(trailers);
+        if (pause == null) {
             return verdict;
         }
-        long longest = 0;
-        for (String value : values) {
-            if (!value.matches("[0-9]{1,10}")) {
-                return verdict.with(Trait.NO_RETRY);
-            }
-            longest = Math.max(longest, Long.parseLong(value));
+        return pause < 0 ? verdict.with(Trait.NO_RETRY) : verdict.withRetryAfter(Duration.ofMillis(pause));
+    }
+
+    static RetryAdvice adviceIn(Metadata trailers) {
+        Long pause = pauseMillisIn(trailers);
+        if (pause == null) {
+            return RetryAdvice.NONE;
         }
-        return verdict.withRetryAfter(Duration.ofMillis(longest));
+        return pause < 0 ? RetryAdvice.NEVER : RetryAdvice.LATER;
     }
 
     static void never(Metadata trailers) {
@@ -42,6 +43,22 @@ final class Pushback {
         if (millis > 0) {
             write(trailers, Long.toString(Math.min(millis, Integer.MAX_VALUE)));
         }
+    }
+
+    /** Of several values the most cautious holds. One that is negative or malformed forbids a retry, and gives -1. */
+    private static @Nullable Long pauseMillisIn(@Nullable Metadata trailers) {
+        Iterable<String> values = trailers == null ? null : trailers.getAll(KEY);
+        if (values == null) {
+            return null;
+        }
+        long longest = 0;
+        for (String value : values) {
+            if (!value.matches("[0-9]{1,10}")) {
+                return -1L;
+            }
+            longest = Math.max(longest, Long.parseLong(value));
+        }
+        return longest;
     }
 
     private static void write(Metadata trailers, String value) {

@@ -7,12 +7,12 @@ import java.util.function.Supplier;
 /** Runs every callback of a service in the scope of its RPC, and none after an exception has been answered. */
 final class ScopedListener<Q> extends ServerCall.Listener<Q> {
 
-    private final IncomingRpc<Q, ?> rpc;
+    private final IncomingRpc<?, ?> rpc;
     // gRPC runs the callbacks of one RPC in turn.
     private ServerCall.Listener<Q> service = new ServerCall.Listener<>() {};
     private boolean answered;
 
-    ScopedListener(IncomingRpc<Q, ?> rpc, Supplier<ServerCall.Listener<Q>> start) {
+    ScopedListener(IncomingRpc<?, ?> rpc, Supplier<ServerCall.Listener<Q>> start) {
         this.rpc = rpc;
         work(() -> service = start.get());
     }

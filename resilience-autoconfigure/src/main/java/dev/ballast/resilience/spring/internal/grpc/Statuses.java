@@ -15,6 +15,7 @@ import java.net.NoRouteToHostException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,7 @@ final class Statuses implements Rule {
         };
     }
 
-    static boolean neverConnected(Status status) {
+    private static boolean failedToConnect(Status status) {
         return status.getCode() == Status.Code.UNAVAILABLE
                 && Causes.contains(
                         status.getCause(),
@@ -60,9 +61,15 @@ final class Statuses implements Rule {
         if (status.isOk()) {
             return null;
         }
-        if (neverConnected(status)) {
+        Verdict verdict = judgeFailure(status, trailers);
+        // A failure to connect is no proof by itself: the channel's own retry may have followed one that got through.
+        return UnsentRpcs.isMarked(trailers) ? verdict.with(Trait.NOT_SENT) : verdict;
+    }
+
+    private static Verdict judgeFailure(Status status, @Nullable Metadata trailers) {
+        if (failedToConnect(status)) {
             boolean badCertificate = Causes.contains(status.getCause(), List.of(CertificateException.class));
-            return Verdict.of(badCertificate ? FailureKind.FAILED : FailureKind.TRANSIENT, Trait.NOT_SENT);
+            return Verdict.of(badCertificate ? FailureKind.FAILED : FailureKind.TRANSIENT);
         }
         if (status.getCode() == Status.Code.CANCELLED && Context.current().isCancelled()) {
             return Verdict.of(FailureKind.ABANDONED);
@@ -74,9 +81,11 @@ final class Statuses implements Rule {
         return Pushback.apply(trailers, verdict);
     }
 
-    /** gRPC gives the same code for a reply that was too large to read, when the work has been done. */
+    /** A message that is too large will be so again. These words are Java's, .NET's, and those of Go and C++. */
     private static boolean oversized(Status status) {
         String description = status.getDescription();
-        return description != null && description.contains("exceeds maximum size");
+        return description != null
+                && Stream.of("exceeds maximum size", "exceeds the maximum", "larger than max")
+                        .anyMatch(description::contains);
     }
 }

@@ -132,9 +132,16 @@ class GrpcTest {
 
     @ParameterizedTest
     @CsvSource({
-        "true,UNAVAILABLE,,3,false", "true,UNAVAILABLE,5,3,false", "true,UNAVAILABLE,-1,1,false",
-        "true,UNAVAILABLE,3600000,1,false", "true,NOT_FOUND,,1,false", "false,UNAVAILABLE,,1,true",
-        "false,RESOURCE_EXHAUSTED,,3,false", "false,ABORTED,,3,false", "false,ALREADY_EXISTS,,1,false"
+        "true,UNAVAILABLE,,3,false",
+        "true,UNAVAILABLE,5,3,false",
+        "true,UNAVAILABLE,-1,1,false",
+        "true,UNAVAILABLE,3600000,1,false",
+        "true,NOT_FOUND,,1,false",
+        "false,UNAVAILABLE,,1,true",
+        "false,RESOURCE_EXHAUSTED,5,3,false",
+        "true,RESOURCE_EXHAUSTED,,3,false",
+        "false,ABORTED,,3,false",
+        "false,ALREADY_EXISTS,,1,false"
     })
     void repeatsOnlyWhatIsSafeAndWelcome(boolean read, Status.Code code, String pushback, int sent, boolean unknown) {
         loopback.handler = reply -> {

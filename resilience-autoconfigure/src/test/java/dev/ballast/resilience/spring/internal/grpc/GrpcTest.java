@@ -31,10 +31,15 @@ import io.grpc.ClientInterceptors;
 import io.grpc.Context;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
+import io.grpc.Server;
+import io.grpc.ServerInterceptors;
+import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
+import io.grpc.stub.ServerCalls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -281,6 +286,32 @@ class GrpcTest {
                     .isEqualTo("false");
         }
         assertCounted(1, 0, 0, 0);
+    }
+
+    @Test
+    void aServerInterceptorThatIsAddedTwiceGivesOneScopeAndOneCount() throws IOException {
+        BallastGrpc grpc = context.getBean(BallastGrpc.class);
+        ServerServiceDefinition service = ServerServiceDefinition.builder("shop.Stock")
+                .addMethod(READ, ServerCalls.asyncUnaryCall((request, response) -> {
+                    serving.ballast().degraded("reviews", Dimension.COMPLETENESS);
+                    response.onNext("partial");
+                    response.onCompleted();
+                }))
+                .build();
+        Server twice = NettyServerBuilder.forAddress(new InetSocketAddress("127.0.0.1", 0))
+                .intercept(grpc.serverInterceptor())
+                .addService(ServerInterceptors.intercept(service, grpc.serverInterceptor()))
+                .build()
+                .start();
+        ManagedChannel channel = Loopback.channelTo(twice.getPort(), grpc);
+        try {
+            ClientCalls.blockingUnaryCall(channel, READ, CallOptions.DEFAULT, "sku-1");
+
+            assertCounted(0, 1, 0, 0);
+        } finally {
+            channel.shutdownNow();
+            twice.shutdownNow();
+        }
     }
 
     @Test

@@ -1,12 +1,14 @@
 package dev.ballast.resilience.spring.internal.reactor;
 
 import dev.ballast.resilience.spring.internal.method.ReturnAdapter;
+import dev.ballast.resilience.spring.internal.transaction.reactive.ReactiveTransactionsConfiguration;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
 
@@ -14,6 +16,7 @@ import org.springframework.security.core.context.SecurityContextHolderStrategy;
 @AutoConfiguration
 @ConditionalOnClass(name = "reactor.core.publisher.Mono")
 @ConditionalOnProperty(name = "resilience.enabled", matchIfMissing = true)
+@Import(ReactiveTransactionsConfiguration.class)
 public class ReactorAutoConfiguration {
     @Bean
     ReturnAdapter ballastPublisherAdapter(ObjectProvider<Callers> callers) {

@@ -1,6 +1,5 @@
 package dev.ballast.integration.grpc;
 
-
 import io.grpc.Server;
 import io.grpc.ServerBuilder;
 import io.grpc.ServerServiceDefinition;

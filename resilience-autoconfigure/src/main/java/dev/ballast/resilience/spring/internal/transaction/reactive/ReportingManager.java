@@ -48,9 +48,20 @@ final class ReportingManager implements MethodInterceptor {
         enhancer.setCallbackType(MethodInterceptor.class);
         Class<?> subclass = enhancer.createClass();
         Factory reporting = (Factory) new SpringObjenesis().newInstance(subclass, false);
-        ReflectionUtils.shallowCopyFieldState(manager, reporting);
+        copyFields(manager, reporting);
         reporting.setCallbacks(new Callback[] {new ReportingManager(manager)});
         return reporting;
+    }
+
+    /** Spring's own shallow copy leaves out final fields. */
+    private static void copyFields(Object from, Object to) {
+        ReflectionUtils.doWithFields(
+                from.getClass(),
+                field -> {
+                    field.setAccessible(true);
+                    field.set(to, field.get(from));
+                },
+                field -> !Modifier.isStatic(field.getModifiers()));
     }
 
     static boolean isOne(Object bean) {

@@ -7,6 +7,7 @@ import java.lang.reflect.Type;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,7 @@ public final class MethodSpec<I> {
     Dimension dimension = Dimension.COMPLETENESS;
     Type valueType = Object.class;
     boolean sharedStale;
+    BooleanSupplier manyInstances = () -> false;
 
     /**
      * Starts with no policy.
@@ -70,6 +72,12 @@ public final class MethodSpec<I> {
         valueType = type;
         sharedStale = shared;
         return use(Policy.STALE);
+    }
+
+    /** While this holds, a stale value belongs to the {@link Target#receiver} that computed it. */
+    public MethodSpec<I> manyInstances(BooleanSupplier many) {
+        manyInstances = many;
+        return this;
     }
 
     public String dependency() {

@@ -6,6 +6,8 @@ import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.scope.Abortable;
 import dev.ballast.resilience.internal.scope.Call;
 import dev.ballast.resilience.internal.scope.Deadline;
+import dev.ballast.resilience.internal.scope.Frame;
+import dev.ballast.resilience.internal.scope.RequestScope;
 import dev.ballast.resilience.internal.settings.Catalog;
 import dev.ballast.resilience.internal.stale.Lookup;
 import dev.ballast.resilience.internal.time.Nanos;
@@ -21,14 +23,17 @@ final class Refreshes {
     private static final int MAX_RUNNING = 16;
     private static final long DEFAULT_LIMIT = 30 * Nanos.SECOND;
 
-    private static final Failure OUTDATED = Failure.abandoned(new CancellationException("The arguments changed"));
+    private static final Failure OUTDATED =
+            Failure.abandoned(new CancellationException("The arguments or the caller changed"));
 
     private final Site site;
+    private final OwnerCheckStage owners;
     private final Stage next;
     private final long limit;
     private final Semaphore slots = new Semaphore(MAX_RUNNING);
 
-    Refreshes(Site site, Stage next) {
+    Refreshes(Site site, OwnerCheckStage owners, Stage next) {
+        this.owners = owners;
         this.site = site;
         this.next = next;
         long total = site.resolved.limit(Catalog.TOTAL_LIMIT);
@@ -36,29 +41,46 @@ final class Refreshes {
     }
 
     /** {@code caller} is null for a blocking method. */
-    void start(Lookup lookup, Object input, @Nullable Async caller) {
+    void start(Lookup lookup, Frame frame, @Nullable Async caller) {
         if (!slots.tryAcquire()) {
             lookup.called(site.reject("pool-full", 0), List.of());
             return;
         }
+        Object input = Site.input(frame);
         Deadline deadline = new Deadline(site.clock, site.clock.nanoTime() + limit, false);
-        Call call = new Call(null, deadline, site.id, site.target.forRefresh(input));
+        Call call = new Call(callerOnly(frame), deadline, site.id, site.target.forRefresh(input));
         Abortable work = Abortable.limited(call, deadline, site.platform.aborts());
         Registration timer = site.platform.scheduler().schedule(limit, work::abort);
         Consumer<@Nullable Object> done = outcome -> {
             timer.close();
             work.finish();
             call.end();
+            owners.unwatch(call);
             slots.release();
             lookup.called(asksTheSame(lookup, input) ? outcome : OUTDATED, call.degradations());
             Discard.outcome(outcome);
         };
         Async async = caller == null ? Async.capture(work, site.platform) : caller.in(work);
-        Runnable body =
-                caller == null ? () -> done.accept(run(work)) : () -> next.start(async, site.clock.nanoTime(), done);
+        owners.watch(call, lookup);
+        Runnable body = () -> {
+            if (!owners.confirm(lookup)) {
+                done.accept(OUTDATED);
+            } else if (caller == null) {
+                done.accept(run(work));
+            } else {
+                next.start(async, site.clock.nanoTime(), done);
+            }
+        };
         if (!async.on(site.dependency.isolated(), body)) {
             done.accept(site.reject("pool-full", 0));
         }
+    }
+
+    /** A refresh takes nothing from its request but the caller, whose the values of the calls inside it are too. */
+    private @Nullable RequestScope callerOnly(Frame frame) {
+        return frame.request() == null
+                ? null
+                : RequestScope.endedFor(site.services.identity().caller());
     }
 
     /** The caller has its answer and may have reused an argument, in which case the refresh answered another question. */

@@ -19,6 +19,10 @@ final class Stages {
     static Stage assemble(Site site, MethodSpec<?> spec, @Nullable StaleValues stale) {
         Resolved method = site.resolved;
         Stage stage = new InvokeStage(site);
+        OwnerCheckStage owners = stale == null ? null : new OwnerCheckStage(site, stage);
+        if (owners != null) {
+            stage = owners;
+        }
         if (method.has(Policy.TIME_LIMIT)) {
             stage = new TimeLimitStage(site, stage);
         }
@@ -34,8 +38,8 @@ final class Stages {
             stage = new RetryStage(site, stage);
         }
         stage = new EntryStage(site, stage);
-        if (stale != null) {
-            stage = new StaleStage(site, stale, spec.reason, stage);
+        if (stale != null && owners != null) {
+            stage = new StaleStage(site, stale, spec, owners, stage);
         }
         return method.has(Policy.DEGRADABLE) ? new FallbackStage(site, spec, stage) : stage;
     }

@@ -5,10 +5,14 @@ import dev.ballast.resilience.FailureKind;
 import dev.ballast.resilience.internal.failure.Discard;
 import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.failure.Verdict;
+import dev.ballast.resilience.internal.observation.Finding;
 import dev.ballast.resilience.internal.scope.Frame;
 import dev.ballast.resilience.internal.stale.Flight;
 import dev.ballast.resilience.internal.stale.Lookup;
 import dev.ballast.resilience.internal.stale.StaleValues;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +25,19 @@ final class StaleStage extends Stage {
     private final StaleValues values;
     private final Refreshes refreshes;
     private final String reason;
+    private final BooleanSupplier manyInstances;
+    private final OwnerCheckStage owners;
     private final Stage next;
+    private final Set<String> reported = ConcurrentHashMap.newKeySet();
 
-    StaleStage(Site site, StaleValues values, String reason, Stage next) {
+    StaleStage(Site site, StaleValues values, MethodSpec<?> spec, OwnerCheckStage owners, Stage next) {
         super(site);
         this.values = values;
-        this.reason = reason;
+        this.reason = spec.reason;
+        this.manyInstances = spec.manyInstances;
+        this.owners = owners;
         this.next = next;
-        refreshes = new Refreshes(site, next);
+        refreshes = new Refreshes(site, owners, next);
         site.services.ledger().expect(reason, Dimension.FRESHNESS);
     }
 
@@ -54,10 +63,11 @@ final class StaleStage extends Stage {
     private @Nullable Object follow(Lookup lookup, Frame frame, long now) {
         Lookup.Plan plan = lookup.plan(now);
         if (plan == Lookup.Plan.CALL) {
+            owners.watch(Site.call(frame), lookup);
             return called(lookup, next.run(frame, now), frame);
         }
         if (plan != Lookup.Plan.JOIN) {
-            return hit(lookup, plan, Site.input(frame), null);
+            return hit(lookup, plan, frame, null);
         }
         try {
             site.platform.sleeper().await(lookup.flight().landing(), patience(lookup, frame, now));
@@ -82,9 +92,12 @@ final class StaleStage extends Stage {
     private void followLater(Lookup lookup, Async async, long now, Consumer<@Nullable Object> done) {
         Frame frame = async.frame();
         switch (lookup.plan(now)) {
-            case CALL -> next.start(async, now, outcome -> done.accept(called(lookup, outcome, frame)));
+            case CALL -> {
+                owners.watch(Site.call(frame), lookup);
+                next.start(async, now, outcome -> done.accept(called(lookup, outcome, frame)));
+            }
             case SERVE -> done.accept(lookup.value());
-            case SERVE_AND_REFRESH -> done.accept(hit(lookup, Lookup.Plan.SERVE_AND_REFRESH, Site.input(frame), async));
+            case SERVE_AND_REFRESH -> done.accept(hit(lookup, Lookup.Plan.SERVE_AND_REFRESH, frame, async));
             case JOIN ->
                 async.await(lookup.flight().landing(), patience(lookup, frame, now), () -> {
                     Object outcome = joined(lookup, frame);
@@ -111,22 +124,49 @@ final class StaleStage extends Stage {
 
     /** A lookup, null if this caller has no stale values, or the failure of a key expression. */
     private @Nullable Object lookUp(Frame frame) {
+        Object input = Site.input(frame);
+        Object instance = null;
+        if (manyInstances.getAsBoolean()) {
+            reportOnce(
+                    "stale-per-instance",
+                    "Its bean is not a singleton. Each instance has stale values of its own, in memory only, and a new"
+                            + " instance has none.",
+                    "To keep values for longer, move the method to a singleton, and pass it what the answer depends on.");
+            instance = site.target.receiver(input);
+            if (instance == null) {
+                return null;
+            }
+        }
         try {
-            return values.lookUp(site.target.staleKey(Site.input(frame)));
+            Lookup lookup = values.lookUp(site.target.staleKey(input), instance);
+            if (lookup == null && frame.request() == null) {
+                reportOnce(
+                        "stale-caller-unknown",
+                        "It was called on a thread that does not say who is calling, so nothing was stored or served.",
+                        "Hand the work over through Ballast.wrap, or set shared = true if the answer is the same for all.");
+            }
+            return lookup;
         } catch (RuntimeException badKey) {
             return Failure.thrown(badKey, Verdict.of(FailureKind.CALLER));
         }
     }
 
-    private @Nullable Object hit(Lookup lookup, Lookup.Plan plan, Object input, @Nullable Async async) {
+    private void reportOnce(String code, String problem, String fix) {
+        if (!reported.contains(code) && reported.add(code)) {
+            site.services.findings().report(new Finding(code, site.id.dependency(), site.place, problem, fix));
+        }
+    }
+
+    private @Nullable Object hit(Lookup lookup, Lookup.Plan plan, Frame frame, @Nullable Async async) {
         Object value = lookup.value();
         if (plan == Lookup.Plan.SERVE_AND_REFRESH) {
-            refreshes.start(lookup, input, async);
+            refreshes.start(lookup, frame, async);
         }
         return value;
     }
 
     private @Nullable Object called(Lookup lookup, @Nullable Object outcome, Frame frame) {
+        owners.unwatch(Site.call(frame));
         try {
             lookup.called(outcome, Site.call(frame).degradations());
         } catch (RuntimeException e) {

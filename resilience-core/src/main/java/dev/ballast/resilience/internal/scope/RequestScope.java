@@ -1,6 +1,7 @@
 package dev.ballast.resilience.internal.scope;
 
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One inbound request: its deadline, and what it gave up on whichever thread. */
@@ -10,9 +11,28 @@ public final class RequestScope extends Frame {
     private volatile boolean retriesSpent;
     private volatile boolean shortOfCallerDeadline;
     private volatile boolean skipsOptional;
+    private volatile @Nullable Supplier<@Nullable Caller> caller;
 
     public RequestScope(@Nullable Deadline deadline) {
         super(null, deadline);
+    }
+
+    /** A scope that has ended, and only says whose work this is: for work that outlives its request. */
+    public static RequestScope endedFor(@Nullable Caller caller) {
+        RequestScope scope = new RequestScope(null);
+        scope.identifyBy(() -> caller);
+        scope.close();
+        return scope;
+    }
+
+    /** The source is asked on any thread, and gives null if it cannot tell. */
+    public void identifyBy(Supplier<@Nullable Caller> source) {
+        caller = source;
+    }
+
+    /** Null if nothing has looked at who sent the request. */
+    public @Nullable Supplier<@Nullable Caller> callerSource() {
+        return caller;
     }
 
     /** Distinct values, but one reason may stand with several causes or dimensions. */

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.internal.stale;
 
+import dev.ballast.resilience.internal.scope.Caller;
 import org.jspecify.annotations.Nullable;
 
 /** Who is calling, asked on the caller's thread. */
@@ -15,6 +16,18 @@ public interface CallerIdentity {
     default @Nullable String principal() {
         return null;
     }
+
+    /** Null if it cannot be told, and then nothing is stored or served but shared values. */
+    default @Nullable Caller caller() {
+        String principal = principal();
+        if (principal != null) {
+            return Caller.named(principal, null);
+        }
+        return secured() ? null : Caller.NOBODY;
+    }
+
+    /** Says that some method keeps values for each caller. Until then, no request pays for being identified. */
+    default void willBeAsked() {}
 
     /** A tenant, say. Shared values are kept apart by it too. */
     default @Nullable Object partition() {

@@ -31,15 +31,18 @@ public final class Lookup {
 
     private final StaleValues values;
     private final StaleKey key;
+    private final StaleStore.@Nullable Shelf shelf;
     private long stamp;
     private @Nullable Instant began;
     private @Nullable StaleEntry entry;
     private @Nullable Flight flight;
     private Plan plan = Plan.CALL;
+    private volatile boolean ownerInDoubt;
 
     Lookup(StaleValues values, StaleKey key) {
         this.values = values;
         this.key = key;
+        shelf = key.instance() == null ? values.shelf : null;
     }
 
     /** After a plan that makes a call, {@link #called} must follow. */
@@ -57,7 +60,7 @@ public final class Lookup {
         }
         if (plan != Plan.SERVE) {
             stamp = values.stamp();
-            began = values.shelf == null ? null : values.clock.now();
+            began = shelf == null ? null : values.clock.now();
         }
         return plan;
     }
@@ -69,6 +72,29 @@ public final class Lookup {
 
     public boolean isFor(@Nullable Object[] arguments) {
         return key.arguments().equals(Copies.ofArguments(arguments));
+    }
+
+    /** Whether this thread, asked now, names the caller that the lookup was made for. */
+    public boolean hasSameCaller() {
+        try {
+            return key.caller().equals(values.caller());
+        } catch (RuntimeException cannotTell) {
+            return false;
+        }
+    }
+
+    /** The same, for the caller and the partition. */
+    public boolean hasSameOwner() {
+        try {
+            return hasSameCaller() && Objects.equals(key.partition(), values.partition());
+        } catch (RuntimeException cannotTell) {
+            return false;
+        }
+    }
+
+    /** The outcome may have been computed for somebody else, so it is not stored, shared or taken for an eviction. */
+    public void doubtOwner() {
+        ownerInDoubt = true;
     }
 
     public Flight flight() {
@@ -84,6 +110,9 @@ public final class Lookup {
     public void called(@Nullable Object outcome, List<Degradation> degradations) {
         Flight.Landing landing = null;
         try {
+            if (ownerInDoubt) {
+                return;
+            }
             if (outcome instanceof Failure failure) {
                 if (failure.verdict().has(Trait.EVICTS)) {
                     values.evict(key);
@@ -113,12 +142,12 @@ public final class Lookup {
     }
 
     public boolean hasShelf() {
-        return values.shelf != null;
+        return shelf != null;
     }
 
     /** The same for the shelf. It may block. */
     public boolean onShelf() {
-        StaleStore.Stored stored = values.shelf == null ? null : values.shelf.load(key);
+        StaleStore.Stored stored = shelf == null ? null : shelf.load(key);
         if (stored == null || values.evictedSince(key, stamp)) {
             return false;
         }
@@ -138,10 +167,8 @@ public final class Lookup {
     }
 
     private void store(@Nullable Object value) {
-        if (values.put(key, new StaleEntry(value, values.clock.nanoTime(), stamp))
-                && values.shelf != null
-                && began != null) {
-            values.shelf.save(key, new StaleStore.Stored(value, values.clock.now()), began);
+        if (values.put(key, new StaleEntry(value, values.clock.nanoTime(), stamp)) && shelf != null && began != null) {
+            shelf.save(key, new StaleStore.Stored(value, values.clock.now()), began);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.ballast.resilience.internal.stale;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.ballast.resilience.internal.scope.Caller;
 import dev.ballast.resilience.internal.settings.Catalog;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.time.Clock;
@@ -28,6 +29,8 @@ public final class StaleValues {
     private final boolean shared;
     private final CallerIdentity identity;
     private final Cache<StaleKey, StaleEntry> entries;
+    // Keys hold these and not the instances, which must be free to go with their session or request.
+    private final Cache<Object, Object> instanceTokens;
     private final AtomicLong stamps = new AtomicLong();
     // The latest eviction by hash of the arguments. A collision only keeps one answer from being stored.
     private final AtomicLongArray evictedAt = new AtomicLongArray(STRIPES);
@@ -54,6 +57,14 @@ public final class StaleValues {
                 .ticker(() -> clock.nanoTime() - origin)
                 .executor(Runnable::run)
                 .build();
+        instanceTokens = Caffeine.newBuilder()
+                .weakKeys()
+                .maximumSize(settings.get(Catalog.MAX_ENTRIES))
+                .executor(Runnable::run)
+                .build();
+        if (!shared) {
+            identity.willBeAsked();
+        }
     }
 
     /** The age from which a value is never served. */
@@ -62,13 +73,29 @@ public final class StaleValues {
                 + Math.max(settings.nanos(Catalog.IF_ERROR), settings.nanos(Catalog.WHILE_REVALIDATING)));
     }
 
-    /** Null if this caller may neither store nor be served anything. */
+    /** For a method of a singleton. Null if this caller may neither store nor be served anything. */
     public @Nullable Lookup lookUp(@Nullable Object[] arguments) {
-        String principal = shared ? null : identity.principal();
-        if (principal == null && !shared && identity.secured()) {
+        return lookUp(arguments, null);
+    }
+
+    /** With an instance, the values are that object's alone, and stay in memory. */
+    public @Nullable Lookup lookUp(@Nullable Object[] arguments, @Nullable Object instance) {
+        Caller caller = caller();
+        if (caller == null) {
             return null;
         }
-        return new Lookup(this, new StaleKey(Copies.ofArguments(arguments), principal, identity.partition()));
+        Object token = instance == null ? null : instanceTokens.get(instance, unused -> new Object());
+        return new Lookup(this, new StaleKey(Copies.ofArguments(arguments), caller, partition(), token));
+    }
+
+    @Nullable
+    Caller caller() {
+        return shared ? Caller.NOBODY : identity.caller();
+    }
+
+    @Nullable
+    Object partition() {
+        return identity.partition();
     }
 
     /** For every principal and partition. */
@@ -98,7 +125,7 @@ public final class StaleValues {
         mark(stripe(key.arguments()));
         entries.invalidate(key);
         flights.forget(key);
-        if (shelf != null) {
+        if (shelf != null && key.instance() == null) {
             shelf.evict(key);
         }
     }

@@ -31,6 +31,7 @@ import org.springframework.core.annotation.MergedAnnotation;
 final class Linking implements MethodPlan {
 
     private final AnnotatedMethod method;
+    private final ProtectedBean owner;
     private final Wiring wiring;
     private final List<String> problems = new ArrayList<>();
     private final Attributes attributes;
@@ -42,7 +43,9 @@ final class Linking implements MethodPlan {
     private @Nullable Pipeline<?> pipeline;
 
     /** A twin is another bean of the same class: if it has the same dependency too, only the bean tells the two apart. */
-    Linking(AnnotatedMethod method, String bean, boolean hasTwin, AtomicBoolean adviceFollows, Wiring wiring) {
+    Linking(AnnotatedMethod method, ProtectedBean owner, boolean hasTwin, AtomicBoolean adviceFollows, Wiring wiring) {
+        String bean = owner.name();
+        this.owner = owner;
         this.method = method;
         this.wiring = wiring;
         attributes = new Attributes(method, wiring.environment(), this::problem);
@@ -97,7 +100,8 @@ final class Linking implements MethodPlan {
         }
         MergedAnnotation<?> stale = method.annotations().get(Policy.STALE);
         if (stale != null) {
-            spec.stale(Signature.concrete(valueType), stale.getBoolean("shared"));
+            spec.stale(Signature.concrete(valueType), stale.getBoolean("shared"))
+                    .manyInstances(owner::hasManyInstances);
         }
         Pipeline<I> built = wiring.engine().pipeline(spec);
         pipeline = built;

@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The protected methods of one bean. All instances of a prototype or scoped bean share it. */
+/** The protected methods of one bean. All instances of a prototype or scoped bean share them, but not their stale values. */
 final class ProtectedBean {
 
     private static final int MAX_CALLED = 256;
@@ -24,6 +24,7 @@ final class ProtectedBean {
     private volatile Map<Method, Protection> called = new IdentityHashMap<>();
     private final List<String> unreachable = new ArrayList<>();
     private final boolean canHaveProxy;
+    private volatile boolean manyInstances;
     private volatile WeakReference<@Nullable Object> proxy = new WeakReference<>(null);
 
     ProtectedBean(String name, Reach reach, Predicate<AnnotatedMethod> protectedFurtherIn, Protection.Linker linker) {
@@ -38,7 +39,7 @@ final class ProtectedBean {
         for (AnnotatedMethod method : type.methods()) {
             String obstacle = reach.obstacle(method);
             if (obstacle == null && !protectedFurtherIn.test(method)) {
-                declared.put(method.method(), new Protection(method, linker));
+                declared.put(method.method(), new Protection(method, this, linker));
             } else if (obstacle != null && method.direct()) {
                 unreachable.add(method.signature().place() + ": " + obstacle);
             }
@@ -51,6 +52,15 @@ final class ProtectedBean {
 
     Class<?> type() {
         return type.type();
+    }
+
+    /** Whether several objects may answer for this bean at one time, each with state of its own. */
+    boolean hasManyInstances() {
+        return manyInstances;
+    }
+
+    void noteManyInstances() {
+        manyInstances = true;
     }
 
     boolean needsProxy() {

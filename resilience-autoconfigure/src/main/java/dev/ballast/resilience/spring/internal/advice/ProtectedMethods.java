@@ -72,10 +72,10 @@ public final class ProtectedMethods {
         }
         Set<String> twins = namesByType.computeIfAbsent(type, unused -> ConcurrentHashMap.newKeySet());
         twins.add(name);
-        ProtectedBean bean =
-                new ProtectedBean(name, reach.get(), method -> isFragment(type, method), (method, adviceFollows) -> {
+        ProtectedBean bean = new ProtectedBean(
+                name, reach.get(), method -> isFragment(type, method), (method, owner, adviceFollows) -> {
                     Wiring ready = wiring();
-                    return () -> new Linking(method, name, twins.size() > 1, adviceFollows, ready);
+                    return () -> new Linking(method, owner, twins.size() > 1, adviceFollows, ready);
                 });
         return Objects.requireNonNullElse(beans.putIfAbsent(key, bean), bean);
     }

@@ -17,6 +17,7 @@ import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopInfrastructureBean;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.scope.ScopedProxyUtils;
+import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.AutowireCapableBeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -32,6 +33,9 @@ import org.springframework.util.StringUtils;
  */
 final class ProtectingPostProcessor
         implements SmartInstantiationAwareBeanPostProcessor, SmartInitializingSingleton, Ordered {
+
+    /** Spring Cloud's "refresh" replaces its one instance, much as a restart would. */
+    private static final Set<String> SCOPES_OF_ONE = Set.of("singleton", "application", "refresh");
 
     private final ConfigurableListableBeanFactory beans;
     private final ProtectedMethods methods;
@@ -94,6 +98,9 @@ final class ProtectingPostProcessor
             return bean;
         }
         ProtectedBean policies = register(name, type, () -> proxies.byInterface(bean.getClass(), name));
+        if (!isOnlyInstance(name)) {
+            policies.noteManyInstances();
+        }
         Object proxy = bean;
         if (policies.needsProxy() && Proxies.takesAdvice(bean)) {
             Advisors.insert(policies, (Advised) bean);
@@ -111,6 +118,16 @@ final class ProtectingPostProcessor
             checked.add(policies);
         }
         return proxy;
+    }
+
+    /** Whether all callers get this one object. An object that is no bean of its own may have any number of siblings. */
+    private boolean isOnlyInstance(String name) {
+        if (beans.containsSingleton(name)) {
+            // The bean exists already, so this is the product of a factory, or another object under its name.
+            return beans.getSingleton(name) instanceof FactoryBean<?> factory && factory.isSingleton();
+        }
+        return beans.containsBeanDefinition(name)
+                && SCOPES_OF_ONE.contains(beans.getMergedBeanDefinition(name).getScope());
     }
 
     /** Null for a bean without policies. */

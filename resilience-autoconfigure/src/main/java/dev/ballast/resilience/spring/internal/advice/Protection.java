@@ -13,13 +13,15 @@ import org.jspecify.annotations.Nullable;
 final class Protection {
 
     private final AnnotatedMethod method;
+    private final ProtectedBean bean;
     private final Linker linker;
     private final AtomicBoolean adviceFollows = new AtomicBoolean();
     private final ReentrantLock linking = new ReentrantLock();
     private volatile Linking.@Nullable Linked linked;
     private volatile MethodInterceptor driver = this::firstCall;
 
-    Protection(AnnotatedMethod method, Linker linker) {
+    Protection(AnnotatedMethod method, ProtectedBean bean, Linker linker) {
+        this.bean = bean;
         this.method = method;
         this.linker = linker;
     }
@@ -44,7 +46,7 @@ final class Protection {
             return known;
         }
         // This makes beans, which takes Spring's locks, so it comes before ours.
-        Supplier<Linking> plan = linker.prepare(method, adviceFollows);
+        Supplier<Linking> plan = linker.prepare(method, bean, adviceFollows);
         linking.lock();
         try {
             known = linked;
@@ -67,6 +69,6 @@ final class Protection {
 
     @FunctionalInterface
     interface Linker {
-        Supplier<Linking> prepare(AnnotatedMethod method, AtomicBoolean adviceFollows);
+        Supplier<Linking> prepare(AnnotatedMethod method, ProtectedBean bean, AtomicBoolean adviceFollows);
     }
 }

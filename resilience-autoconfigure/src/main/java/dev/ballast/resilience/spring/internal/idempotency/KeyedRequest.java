@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param contentType the {@code Content-Type} header
  * @param content the digest of the body
  * @param realm who gave the principal its name, such as a token's issuer
- * @param browser a digest of the session, or else of the cookies
+ * @param browser a digest of the session or cookies of a caller whom no principal identifies
  */
 public record KeyedRequest(
         String key,
@@ -97,10 +97,12 @@ public record KeyedRequest(
      */
     String fingerprint() {
         String released = releasedFingerprint();
-        if (principal != null) {
-            return realm == null ? released : realmPrefix() + released.substring(0, REQUEST_DIGITS);
+        if (realm != null) {
+            return realmPrefix() + released.substring(0, REQUEST_DIGITS);
         }
-        return browser == null ? released : new Digest().add(released).add(browser).hex();
+        return browser == null
+                ? released
+                : new Digest().add(released).add(browser).hex();
     }
 
     /** Whether the record was made by the same request, through this version or 0.1.0. */

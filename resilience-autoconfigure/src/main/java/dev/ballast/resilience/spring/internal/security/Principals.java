@@ -1,11 +1,11 @@
 package dev.ballast.resilience.spring.internal.security;
 
+import dev.ballast.resilience.internal.scope.Caller;
 import org.jspecify.annotations.Nullable;
 
-/** Where the caller's name comes from. There is a bean of this type only if the application has principals. */
+/** Where the authenticated caller comes from. There is a bean of this type only with a security framework. */
 @FunctionalInterface
 interface Principals {
-
     @Nullable
-    String current();
+    Caller current();
 }

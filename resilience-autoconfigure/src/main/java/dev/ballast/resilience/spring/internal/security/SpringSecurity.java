@@ -3,7 +3,11 @@ package dev.ballast.resilience.spring.internal.security;
 import dev.ballast.resilience.FailureKind;
 import dev.ballast.resilience.internal.failure.Rule;
 import dev.ballast.resilience.internal.failure.Verdict;
+import dev.ballast.resilience.internal.scope.Caller;
 import dev.ballast.resilience.spring.internal.context.Carried;
+import java.security.Principal;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.access.AccessDeniedException;
 import org.springframework.security.authentication.AuthenticationServiceException;
@@ -14,7 +18,6 @@ import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.core.context.SecurityContext;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
-import org.springframework.util.StringUtils;
 
 /** Spring Security's principal, context and exceptions. */
 final class SpringSecurity implements Principals, Carried<SecurityContext>, Rule {
@@ -27,15 +30,27 @@ final class SpringSecurity implements Principals, Carried<SecurityContext>, Rule
         this.chosen = chosen;
     }
 
-    /** Anonymous callers all have one name, but are not one principal. */
     @Override
-    public @Nullable String current() {
-        Authentication authentication = holder().getContext().getAuthentication();
-        if (authentication == null || !authentication.isAuthenticated() || TRUST.isAnonymous(authentication)) {
-            return null;
+    public @Nullable Caller current() {
+        return PrincipalNames.callerOf(holder().getContext().getAuthentication());
+    }
+
+    /** Anonymous callers all have one name, but are not one principal. */
+    static boolean isUnproven(Principal principal) {
+        return principal instanceof Authentication authentication
+                && (!authentication.isAuthenticated() || TRUST.isAnonymous(authentication));
+    }
+
+    /** The objects in which an authentication may keep what its token said. */
+    static List<@Nullable Object> partsOf(Principal principal) {
+        if (!(principal instanceof Authentication authentication)) {
+            return List.of(principal);
         }
-        String name = authentication.getName();
-        return StringUtils.hasText(name) ? name : null;
+        try {
+            return Arrays.asList(authentication, authentication.getPrincipal(), authentication.getCredentials());
+        } catch (UnsupportedOperationException withheld) {
+            return List.of(authentication);
+        }
     }
 
     @Override

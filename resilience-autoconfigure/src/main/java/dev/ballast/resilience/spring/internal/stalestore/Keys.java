@@ -1,5 +1,6 @@
 package dev.ballast.resilience.spring.internal.stalestore;
 
+import dev.ballast.resilience.internal.scope.Caller;
 import dev.ballast.resilience.internal.stale.StaleKey;
 import dev.ballast.resilience.spring.internal.digest.Digest;
 import java.lang.reflect.Method;
@@ -61,13 +62,27 @@ final class Keys {
     }
 
     String of(StaleKey key) {
+        Caller caller = key.caller();
+        String byName = byName(key);
+        return caller.realm() == null && caller.visit() == null
+                ? byName
+                : prefix + digest("finer", List.of(byName, describe(caller.realm(), 0), describe(caller.visit(), 0)));
+    }
+
+    /** The name that version 0.1.0 uses, which knows nothing of a caller but the name of its principal. */
+    String byName(StaleKey key) {
         return prefix
                 + digest(
                         "caller",
                         List.of(
                                 describe(key.arguments(), 0),
-                                describe(key.principal(), 0),
+                                describe(key.caller().principal(), 0),
                                 describe(key.partition(), 0)));
+    }
+
+    /** Names a record which says that the value under {@code byName} is known to be that of a principal without a realm. */
+    String ofOwnerMark(String byName) {
+        return prefix + digest("without realm", List.of(byName));
     }
 
     private static String describe(@Nullable Object value, int depth) {

@@ -4,9 +4,11 @@ import dev.ballast.resilience.internal.stale.StaleKey;
 import dev.ballast.resilience.internal.stale.StaleStore;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,17 +47,41 @@ final class RedisShelf implements StaleStore.Shelf {
         if (arguments == null || own == null) {
             return null;
         }
-        List<String> names = List.of(own, arguments, keys.ofAll());
+        List<String> names = new ArrayList<>(List.of(own, arguments, keys.ofAll()));
+        boolean hasRealm = key.caller().realm() != null;
+        if (hasRealm) {
+            String byName = keys.byName(key);
+            names.addAll(List.of(byName, keys.ofOwnerMark(byName)));
+        }
         // Asked first: an eviction leaves the queue only once Redis has it.
-        long pending = names.stream().mapToLong(writes::pendingEviction).max().orElseThrow();
+        long pending = Stream.of(own, arguments, keys.ofAll())
+                .mapToLong(writes::pendingEviction)
+                .max()
+                .orElseThrow();
         List<@Nullable ShelfRecord> found = reads.get(names);
-        ShelfRecord value = found.isEmpty() ? null : found.get(0);
-        if (value == null || value.stamp() <= pending) {
+        if (found.isEmpty()) {
             return null;
         }
-        boolean evicted =
-                found.stream().skip(1).anyMatch(eviction -> eviction != null && eviction.stamp() >= value.stamp());
-        return evicted ? null : values.read(value);
+        ShelfRecord value = hasRealm ? ownOrOlder(found.get(0), found.get(3), found.get(4)) : found.get(0);
+        long evicted = Math.max(pending, Math.max(stampOf(found.get(1)), stampOf(found.get(2))));
+        return value == null || value.stamp() <= evicted ? null : values.read(value);
+    }
+
+    /**
+     * Version 0.1.0 stores and evicts by the principal's name alone, and may be running beside this one. Its value serves
+     * until the caller has one of its own. What this version stores by name alone has a mark, and is somebody else's.
+     */
+    private static @Nullable ShelfRecord ownOrOlder(
+            @Nullable ShelfRecord own, @Nullable ShelfRecord byName, @Nullable ShelfRecord mark) {
+        if (own == null) {
+            return stampOf(byName) > stampOf(mark) ? byName : null;
+        }
+        boolean evicted = byName != null && byName.json().isEmpty() && byName.stamp() >= own.stamp();
+        return evicted ? null : own;
+    }
+
+    private static long stampOf(@Nullable ShelfRecord record) {
+        return record == null ? Long.MIN_VALUE : record.stamp();
     }
 
     @Override
@@ -63,14 +89,21 @@ final class RedisShelf implements StaleStore.Shelf {
         String name = nameOf(() -> keys.of(key));
         if (name != null) {
             long stamp = ShelfRecord.micros(callBegan);
+            boolean byNameAlone =
+                    key.caller().principal() != null && key.caller().realm() == null;
+            String mark = byNameAlone ? keys.ofOwnerMark(name) : null;
             writes.offer(
-                    name, new Writes.Write(stamp, callBegan.plus(maxAge), false, () -> values.write(stamp, stored)));
+                    name,
+                    new Writes.Write(stamp, callBegan.plus(maxAge), false, mark, () -> values.write(stamp, stored)));
         }
     }
 
     @Override
     public void evict(StaleKey key) {
         evict(nameOf(() -> keys.of(key)));
+        if (key.caller().realm() != null) {
+            evict(nameOf(() -> keys.byName(key)));
+        }
     }
 
     @Override
@@ -92,7 +125,7 @@ final class RedisShelf implements StaleStore.Shelf {
     private Writes.Write eviction() {
         Instant now = Instant.now();
         long stamp = ShelfRecord.micros(now);
-        return new Writes.Write(stamp, now.plus(maxAge).plus(SKEW), true, () -> ShelfRecord.eviction(stamp));
+        return new Writes.Write(stamp, now.plus(maxAge).plus(SKEW), true, null, () -> ShelfRecord.eviction(stamp));
     }
 
     private @Nullable String nameOf(Supplier<String> name) {

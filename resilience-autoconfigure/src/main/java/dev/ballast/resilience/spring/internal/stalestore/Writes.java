@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes behind the calls, on one thread. Only the latest write for a name waits, and about {@value #MAX_PENDING} names
@@ -19,6 +20,7 @@ import java.util.function.Supplier;
 final class Writes {
     static final int MAX_PENDING = 10_000;
     private static final long FLUSH_SECONDS = 2;
+    private static final long MARK_OUTLIVES_MILLIS = 120_000;
 
     private final Redis redis;
     private final Map<String, Write> pending = new ConcurrentHashMap<>();
@@ -112,12 +114,24 @@ final class Writes {
         if (write != null) {
             long left = Duration.between(Instant.now(), write.expires()).toMillis();
             if (left > 0) {
+                if (write.mark() != null) {
+                    redis.put(write.mark(), ShelfRecord.eviction(write.stamp()), left + MARK_OUTLIVES_MILLIS);
+                }
                 redis.put(name, write.record().get(), left);
             }
             pending.remove(name, write);
         }
     }
 
-    /** A record that is yet to be encoded. */
-    record Write(long stamp, Instant expires, boolean evicts, Supplier<ShelfRecord> record) {}
+    /**
+     * A record that is yet to be encoded.
+     *
+     * @param mark names a record without a value, which must be in Redis for as long as this one is
+     */
+    record Write(
+            long stamp,
+            Instant expires,
+            boolean evicts,
+            @Nullable String mark,
+            Supplier<ShelfRecord> record) {}
 }

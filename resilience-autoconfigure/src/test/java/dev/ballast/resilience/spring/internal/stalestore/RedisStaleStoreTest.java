@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.awaitility.Awaitility.await;
 
+import dev.ballast.resilience.internal.scope.Caller;
 import dev.ballast.resilience.internal.stale.StaleKey;
 import dev.ballast.resilience.internal.stale.StaleStore.Shelf;
 import dev.ballast.resilience.internal.stale.StaleStore.Stored;
@@ -122,6 +123,53 @@ class RedisStaleStoreTest {
         assertThat(served()).containsExactly(OTHER_SKU);
         here.evictAll();
         assertThat(served()).isEmpty();
+    }
+
+    private static StaleKey aliceOf(String issuer) {
+        return new StaleKey(ALICE.arguments(), Caller.named("alice", issuer), null, null);
+    }
+
+    private static StaleKey visitor(String session) {
+        return new StaleKey(ALICE.arguments(), new Caller(null, null, session), null, null);
+    }
+
+    /** The literal tests show that this is the name and the record of version 0.1.0. */
+    private void writeByNameAlone(StaleKey key, Instant at, String json) {
+        long stamp = ShelfRecord.micros(at);
+        raw.opsForValue().set(nameOf(key), "1 " + stamp + " " + stamp + " " + json);
+    }
+
+    @Test
+    void namesakesAndSessionsGetNothingThatThisVersionStoredForAnother() {
+        StaleKey nobody = new StaleKey(ALICE.arguments(), null, null);
+        save(GOOD, ago(1), ALICE, aliceOf("east"), nobody, visitor("a"));
+
+        assertThat(Stream.of(aliceOf("west"), visitor("b")).map(there::load)).containsOnlyNulls();
+        assertThat(Stream.of(ALICE, aliceOf("east"), nobody, visitor("a")).map(there::load))
+                .doesNotContainNull();
+    }
+
+    @Test
+    void aValueStoredByNameAloneServesUntilTheCallerHasItsOwnOrEvicts() {
+        writeByNameAlone(ALICE, ago(5), "[]");
+        assertThat(there.load(aliceOf("east")).value()).isEqualTo(List.of());
+
+        save(GOOD, ago(4), aliceOf("east"));
+        writeByNameAlone(ALICE, ago(3), "[]");
+        assertThat(there.load(aliceOf("east")).value()).isEqualTo(GOOD);
+
+        here.evict(aliceOf("east"));
+        written();
+        assertThat(Stream.of(aliceOf("east"), ALICE).map(there::load)).containsOnlyNulls();
+    }
+
+    @Test
+    void anEvictionByNameAloneCoversTheValueOfAFinerCaller() {
+        save(GOOD, ago(2), aliceOf("east"));
+
+        writeByNameAlone(ALICE, ago(1), "");
+
+        assertThat(there.load(aliceOf("east"))).isNull();
     }
 
     private List<StaleKey> served() {

@@ -8,13 +8,15 @@ import dev.ballast.resilience.spring.internal.idempotency.IdempotentHandlers;
 import dev.ballast.resilience.spring.internal.idempotency.KeyedRequest;
 import dev.ballast.resilience.spring.internal.idempotency.Partitions;
 import dev.ballast.resilience.spring.internal.idempotency.Refusal;
+import dev.ballast.resilience.spring.internal.security.KeyOwner;
+import dev.ballast.resilience.spring.internal.security.ServletKeyOwners;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.security.Principal;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.http.HttpHeaders;
 import org.springframework.util.function.SingletonSupplier;
@@ -80,18 +82,26 @@ final class KeyInterceptor implements HandlerInterceptor {
 
     /** Asked at the handler's door, when the application's own interceptors have said who is calling. */
     private KeyedRequest describe(HttpServletRequest request, String key, String content) {
-        Principal principal = request.getUserPrincipal();
+        KeyOwner owner = ServletKeyOwners.of(request, key, caller.obtain());
         String query = request.getQueryString();
         return new KeyedRequest(
                 key,
-                principal == null ? null : principal.getName(),
+                owner.principal(),
                 Partitions.nameOf(caller.obtain()),
                 request.getHeader(HttpHeaders.AUTHORIZATION),
                 request.getMethod(),
                 String.valueOf(request.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE)),
                 request.getRequestURI() + (query == null ? "" : "?" + query),
                 request.getContentType(),
-                content);
+                content,
+                owner.realm(),
+                owner.browser());
+    }
+
+    @Override
+    public void afterCompletion(
+            HttpServletRequest request, HttpServletResponse response, Object handler, @Nullable Exception failure) {
+        ServletKeyOwners.afterHandler(request);
     }
 
     private static boolean refuse(HttpServletResponse response, Refusal refusal) throws IOException {

@@ -8,9 +8,9 @@ import dev.ballast.resilience.spring.internal.idempotency.IdempotentHandlers;
 import dev.ballast.resilience.spring.internal.idempotency.KeyedRequest;
 import dev.ballast.resilience.spring.internal.idempotency.Partitions;
 import dev.ballast.resilience.spring.internal.idempotency.Refusal;
+import dev.ballast.resilience.spring.internal.security.ReactiveKeyOwners;
 import io.micrometer.context.ContextSnapshot;
 import io.micrometer.context.ContextSnapshotFactory;
-import java.security.Principal;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -40,13 +40,16 @@ final class KeyedHandlerAdapter implements HandlerAdapter, Ordered {
     private final Claims claims;
     private final IdempotencyProperties properties;
     private final SingletonSupplier<CallerIdentity> caller;
+    private final ReactiveKeyOwners owners;
 
     KeyedHandlerAdapter(
             SingletonSupplier<RequestMappingHandlerAdapter> adapter,
             IdempotentHandlers handlers,
             Claims claims,
             IdempotencyProperties properties,
-            SingletonSupplier<CallerIdentity> caller) {
+            SingletonSupplier<CallerIdentity> caller,
+            ReactiveKeyOwners owners) {
+        this.owners = owners;
         this.adapter = adapter;
         this.handlers = handlers;
         this.claims = claims;
@@ -103,18 +106,19 @@ final class KeyedHandlerAdapter implements HandlerAdapter, Ordered {
         ServerHttpRequest request = exchange.getRequest();
         String query = request.getURI().getRawQuery();
         Object route = exchange.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE);
-        return Mono.deferContextual(context -> exchange.<Principal>getPrincipal()
-                .singleOptional()
-                .map(principal -> new KeyedRequest(
+        return Mono.deferContextual(context -> owners.of(exchange, key)
+                .map(owner -> new KeyedRequest(
                         key,
-                        principal.map(Principal::getName).orElse(null),
+                        owner.principal(),
                         partition(context),
                         request.getHeaders().getFirst(HttpHeaders.AUTHORIZATION),
                         request.getMethod().name(),
                         String.valueOf(route),
                         request.getURI().getRawPath() + (query == null ? "" : "?" + query),
                         request.getHeaders().getFirst(HttpHeaders.CONTENT_TYPE),
-                        content)));
+                        content,
+                        owner.realm(),
+                        owner.browser())));
     }
 
     private @Nullable String partition(ContextView context) {

@@ -7,6 +7,7 @@ import dev.ballast.resilience.spring.internal.idempotency.IdempotencyConfigurati
 import dev.ballast.resilience.spring.internal.idempotency.IdempotencyProperties;
 import dev.ballast.resilience.spring.internal.idempotency.IdempotentAdvisor;
 import dev.ballast.resilience.spring.internal.idempotency.IdempotentHandlers;
+import dev.ballast.resilience.spring.internal.security.ReactiveKeyOwners;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -19,6 +20,7 @@ import org.springframework.context.annotation.Role;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerAdapter;
 import org.springframework.web.server.WebExceptionHandler;
+import org.springframework.web.server.session.WebSessionIdResolver;
 
 /** Idempotent handlers on WebFlux. */
 @AutoConfiguration
@@ -45,13 +47,15 @@ public class WebFluxIdempotencyAutoConfiguration {
             IdempotentHandlers handlers,
             Claims claims,
             IdempotencyProperties properties,
-            ObjectProvider<CallerIdentity> caller) {
+            ObjectProvider<CallerIdentity> caller,
+            ObjectProvider<WebSessionIdResolver> sessionIds) {
         return new KeyedHandlerAdapter(
                 SingletonSupplier.of(() -> adapter.orderedStream().findFirst().orElseThrow()),
                 handlers,
                 claims,
                 properties,
-                SingletonSupplier.of(() -> caller.getIfUnique(() -> CallerIdentity.NONE)));
+                SingletonSupplier.of(() -> caller.getIfUnique(() -> CallerIdentity.NONE)),
+                new ReactiveKeyOwners(sessionIds));
     }
 
     @Bean

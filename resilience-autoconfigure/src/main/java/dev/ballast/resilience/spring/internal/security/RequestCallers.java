@@ -1,0 +1,26 @@
+package dev.ballast.resilience.spring.internal.security;
+
+/** What the filters of either web stack and {@link CurrentCaller} know about the application's requests as a whole. */
+final class RequestCallers {
+    private volatile boolean identifying;
+    private volatile boolean hadPrincipal;
+
+    void startIdentifying() {
+        identifying = true;
+    }
+
+    /** False while no method keeps values for each caller. Looking at a session may cost a trip to its store. */
+    boolean identifying() {
+        return identifying;
+    }
+
+    void notePrincipal() {
+        if (!hadPrincipal) {
+            hadPrincipal = true;
+        }
+    }
+
+    boolean hadPrincipal() {
+        return hadPrincipal;
+    }
+}

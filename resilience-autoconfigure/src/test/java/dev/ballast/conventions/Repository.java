@@ -8,19 +8,19 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The checked-out files, for tests of the manual. */
-final class Repository {
+public final class Repository {
 
-    static final Path ROOT = Path.of("").toAbsolutePath().getParent();
+    public static final Path ROOT = Path.of("").toAbsolutePath().getParent();
 
     private Repository() {}
 
-    static List<Path> pages() {
+    public static List<Path> pages() {
         return Stream.concat(filesIn(ROOT, 1).stream(), filesIn(ROOT.resolve("docs"), 4).stream())
                 .filter(file -> file.toString().endsWith(".md"))
                 .toList();
     }
 
-    static String read(Path file) {
+    public static String read(Path file) {
         try {
             return Files.readString(file).replace("\r\n", "\n");
         } catch (IOException e) {

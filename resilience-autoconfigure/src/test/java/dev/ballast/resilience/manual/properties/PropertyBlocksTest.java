@@ -1,0 +1,82 @@
+package dev.ballast.resilience.manual.properties;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ballast.resilience.annotation.CircuitBreaker;
+import dev.ballast.resilience.annotation.Degradable;
+import dev.ballast.resilience.annotation.Retryable;
+import dev.ballast.resilience.annotation.ServeStale;
+import dev.ballast.resilience.annotation.TimeLimit;
+import dev.ballast.resilience.spring.servers.RedisServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Every block of configuration in the manual starts an application, which knows all its keys. */
+class PropertyBlocksTest {
+    @TempDir
+    Path directory;
+
+    /** The dependencies that the manual's examples name. */
+    static class Prices {
+        @TimeLimit(attempt = "1s")
+        @ServeStale(ifError = "1h")
+        public String of(String sku) {
+            return "9.99";
+        }
+    }
+
+    @Retryable
+    @CircuitBreaker
+    @TimeLimit(attempt = "1s")
+    @Degradable
+    static class Reviews {
+        public List<String> export() {
+            return List.of("Floats.");
+        }
+    }
+
+    /** What the text around such a block tells its reader to add. */
+    private static boolean needs(Manual.Block block, Starter starter) {
+        return switch (starter) {
+            case WEB_AND_ACTUATOR -> true;
+            case JDBC -> block.text().contains("jdbc");
+            case REDIS -> block.text().contains("redis");
+            case LOAD_BALANCER -> block.text().contains("outlier-ejection");
+        };
+    }
+
+    static List<Manual.Block> blocks() {
+        return Manual.blocks();
+    }
+
+    @ParameterizedTest
+    @MethodSource("blocks")
+    void theBlockStartsAnApplication(Manual.Block block) throws IOException {
+        assertThat(block.language()).as("the language of " + block).isIn("properties", "yaml", "yml");
+        Set<Starter> starters = Stream.of(Starter.values())
+                .filter(starter -> needs(block, starter))
+                .collect(Collectors.toSet());
+        Application.Parts parts = new Application.Parts(
+                starters,
+                Map.of("prices", Prices.class, "reviews", Reviews.class),
+                null,
+                starters.contains(Starter.REDIS) ? RedisServer.shared() : null);
+
+        try (Application application =
+                new Application(directory, parts, Configuration.file(block.language(), block.text()))) {
+            assertThat(application.unknownProperties()).isEmpty();
+            assertThat(application
+                            .page(application.bean(Reviews.class).export()::toString)
+                            .body())
+                    .isEqualTo("[Floats.]");
+        }
+    }
+}

@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.web.client.HttpServerErrorException;
 
 /** Retries, and the budget that pays for them. */
@@ -59,6 +60,9 @@ final class RetryChecks {
                         .entry("dependencies-service.retry.max-attempts")
                         .on(Services.ThreeAttempts.class)
                         .changes(RetryChecks::attemptsInAnOutage, 3, 6),
+                property("resilience.jdbc.enabled", "false")
+                        .on(RETRIED)
+                        .changes(RetryChecks::rowsOfAnInsertBeforeAFailure, 1, 3),
                 property("resilience.enabled", "false")
                         .on(RETRIED)
                         .in(Group.SWITCHED_OFF)
@@ -95,6 +99,16 @@ final class RetryChecks {
         retriesOfAHundredCalls(subject);
         subject.advance(ofSeconds(30));
         return attemptsInAnOutage(subject);
+    }
+
+    private static int rowsOfAnInsertBeforeAFailure(Subject subject) {
+        JdbcTemplate database = subject.application().bean(JdbcTemplate.class);
+        database.execute("create table orders (id int)");
+        subject.call(() -> {
+            database.update("insert into orders values (1)");
+            return Subject.OUTAGE.call();
+        });
+        return database.queryForList("select id from orders").size();
     }
 
     private static Callable<String> response(int status, String retryAfter) {

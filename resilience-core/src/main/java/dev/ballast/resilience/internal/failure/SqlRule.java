@@ -37,6 +37,7 @@ final class SqlRule implements Rule {
         }
         if (TRANSIENT.contains(state)
                 || failure instanceof SQLRecoverableException
+                || poolDroppedTheConnection(failure)
                 || (failure instanceof SQLTransientConnectionException && state.startsWith("08"))
                 || (state.equals("HY000") && MYSQL_TRANSIENT.contains(failure.getErrorCode()))) {
             return Verdict.of(FailureKind.TRANSIENT, Trait.DATABASE);
@@ -49,6 +50,11 @@ final class SqlRule implements Rule {
         }
         // A wrapper without a state leaves the word to its cause.
         return state.isEmpty() && failure.getCause() != null ? null : Verdict.of(FailureKind.FAILED, Trait.DATABASE);
+    }
+
+    /** HikariCP's word for a connection that broke earlier. Thrown by the rollback, it hides the failure that broke it. */
+    private static boolean poolDroppedTheConnection(SQLException failure) {
+        return failure.getSQLState() == null && "Connection is closed".equals(failure.getMessage());
     }
 
     /**

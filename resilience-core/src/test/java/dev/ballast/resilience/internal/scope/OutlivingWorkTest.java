@@ -1,0 +1,132 @@
+package dev.ballast.resilience.internal.scope;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.ballast.resilience.Ballast;
+import dev.ballast.resilience.Registration;
+import dev.ballast.resilience.internal.settings.Catalog;
+import dev.ballast.resilience.internal.settings.Policy;
+import dev.ballast.resilience.suite.Driver;
+import dev.ballast.resilience.suite.Drivers;
+import dev.ballast.resilience.suite.Rig;
+import dev.ballast.resilience.suite.Step;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Work that a call hands to another thread, and that is still running after the call. */
+class OutlivingWorkTest {
+
+    private final List<Frame> handedOff = new ArrayList<>();
+
+    static Stream<Driver> drivers() {
+        return Stream.of(Drivers.BLOCKING, Drivers.FUTURE);
+    }
+
+    @AfterEach
+    void clear() {
+        Frame.swap(null);
+    }
+
+    @ParameterizedTest
+    @MethodSource("drivers")
+    void aFallbacksWorkLosesTheDeadlineWithTheRequest(Driver driver) {
+        Rig rig = new Rig(driver);
+        RequestScope request = rig.method(Policy.TIME_LIMIT)
+                .millis(Catalog.TOTAL_LIMIT, 100)
+                .fallback(failure -> handedOff.add(Frame.current()))
+                .will(Step.down())
+                .callWithin(500)
+                .request();
+
+        Frame.swap(handedOff.get(0));
+        assertThat(Ballast.timeLeft()).contains(Duration.ofMillis(500));
+        request.close();
+        assertThat(Frame.current()).isNull();
+    }
+
+    @ParameterizedTest
+    @MethodSource("drivers")
+    void aTimedOutAttemptsWorkLosesTheDeadlineButMayNeverWrite(Driver driver) {
+        Rig rig = new Rig(driver);
+        Step handsOff = Step.doing(() -> {
+            handedOff.add(Frame.current());
+            rig.pass(200);
+            return new IOException("late");
+        });
+        rig.method(Policy.TIME_LIMIT)
+                .millis(Catalog.ATTEMPT_LIMIT, 100)
+                .will(handsOff)
+                .callWithin(500)
+                .request()
+                .close();
+
+        Frame.swap(handedOff.get(0));
+        assertThat(Ballast.timeLeft()).isEmpty();
+        assertThat(rig.method(Policy.RETRY).nested()).isEqualTo("fresh");
+        assertThat(rig.method(Policy.RETRY)
+                        .will(Step.doing(() -> catchThrowable(OutlivingWorkTest::write)))
+                        .nested())
+                .isInstanceOf(CancellationException.class);
+        assertThatThrownBy(OutlivingWorkTest::write).isInstanceOf(CancellationException.class);
+        assertThat(Ballast.repeatable(OutlivingWorkTest::write)).isNotNull();
+    }
+
+    @ParameterizedTest
+    @MethodSource("drivers")
+    void onlyTheWorkOfTheAttemptThatSucceededMayWrite(Driver driver) {
+        Step fails = Step.doing(() -> handedOff.add(Frame.current()) ? new IOException("down") : null);
+        new Rig(driver)
+                .method(Policy.RETRY)
+                .will(fails, Step.doing(() -> handedOff.add(Frame.current())))
+                .call();
+
+        assertThatThrownBy(() -> Effect.begin(Frame.live(handedOff.get(0)), null))
+                .isInstanceOf(CancellationException.class);
+        assertThat(Effect.begin(Frame.live(handedOff.get(1)), null)).isNotNull();
+    }
+
+    @Test
+    void detachedWorkHasNoFrameAndGivesTheThreadsBack() {
+        RequestScope request = new RequestScope(null);
+        Frame.swap(request);
+
+        Ballast.detached(() -> handedOff.add(Frame.current())).run();
+
+        assertThat(handedOff).containsExactly((Frame) null);
+        assertThat(Frame.current()).isSameAs(request);
+    }
+
+    @Test
+    void anInterruptWaitsWhileItIsDeferredAndIsLiftedForTheNextDeferral() {
+        Abortable work = Abortable.cancellable(new RequestScope(null), Runnable::run);
+        Frame.swap(work);
+        work.attach();
+
+        for (int round = 0; round < 2; round++) {
+            Registration deferred = Frame.deferInterrupts();
+            work.abort();
+            assertThat(Thread.currentThread().isInterrupted()).isFalse();
+            deferred.close();
+            assertThat(Thread.currentThread().isInterrupted()).isTrue();
+        }
+        Registration outlastsTheWork = Frame.deferInterrupts();
+        work.detach();
+        outlastsTheWork.close();
+
+        assertThat(Thread.interrupted()).isFalse();
+    }
+
+    private static Effect write() {
+        return Effect.begin(Frame.current(), null);
+    }
+}

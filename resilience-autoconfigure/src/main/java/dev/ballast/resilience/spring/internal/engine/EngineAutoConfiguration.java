@@ -40,6 +40,11 @@ public class EngineAutoConfiguration {
     }
 
     @Bean
+    KeySeeding ballastKeySeeding() {
+        return new KeySeeding();
+    }
+
+    @Bean
     SystemThreads ballastThreads(IsolationProperties isolation, Environment environment) {
         return new SystemThreads(isolation.maxThreads(), VirtualThreads.ifEnabled(environment));
     }

@@ -8,7 +8,8 @@ import java.lang.annotation.Target;
 
 /**
  * Remembers good answers, and serves the last one when the call fails. A value belongs to the method, its arguments,
- * the authenticated principal and the application's partition, if it has one.
+ * the caller, the application's partition if it has one, and the instance if the bean is not a singleton. The caller is
+ * the principal with its issuer, or else the request's session and credentials.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
@@ -26,6 +27,6 @@ public @interface ServeStale {
     /** A SpEL expression, such as {@code #query.sku}, whose value takes the place of the arguments. */
     String key() default "";
 
-    /** Whether every principal may be given the same value. Set it only if the answer does not depend on the caller. */
+    /** Whether every caller may be given the same value. Set it only if the answer does not depend on the caller. */
     boolean shared() default false;
 }

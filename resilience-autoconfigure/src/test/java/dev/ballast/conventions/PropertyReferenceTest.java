@@ -12,11 +12,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.BeforeAll;
@@ -27,7 +25,6 @@ import org.springframework.mock.env.MockEnvironment;
 class PropertyReferenceTest {
 
     private static final String DEFAULTS = "resilience.defaults.";
-    private static final Pattern ROW = Pattern.compile("(?m)^\\| `([a-z.-]+)` \\| (?:`([^`]*)` )?\\|( yes \\|)?");
 
     private static final Map<String, JsonNode> METADATA = new TreeMap<>();
     private static final Map<String, String> DOCUMENTED = new TreeMap<>();
@@ -44,17 +41,12 @@ class PropertyReferenceTest {
                     .forEach(each -> METADATA.put(each.get("name").asText(), each));
         }
         METADATA.keySet().removeIf(name -> name.startsWith("management.endpoint."));
-        ROW.matcher(Repository.read(Repository.ROOT.resolve("docs/properties.md")))
-                .results()
-                .forEach(row -> {
-                    String name = row.group(1);
-                    DOCUMENTED.put(
-                            name.startsWith("resilience.") ? name : DEFAULTS + name,
-                            Objects.toString(row.group(2), ""));
-                    if (row.group(3) != null) {
-                        DOCUMENTED_AS_SHARED.add(name);
-                    }
-                });
+        Manual.reference().forEach((name, row) -> {
+            DOCUMENTED.put(name.startsWith("resilience.") ? name : DEFAULTS + name, row.byDefault());
+            if (row.shared()) {
+                DOCUMENTED_AS_SHARED.add(name);
+            }
+        });
     }
 
     @Test

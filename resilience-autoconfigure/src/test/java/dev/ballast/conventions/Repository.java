@@ -8,19 +8,19 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The checked-out files, for tests of the manual. */
-public final class Repository {
+final class Repository {
 
-    public static final Path ROOT = Path.of("").toAbsolutePath().getParent();
+    static final Path ROOT = Path.of("").toAbsolutePath().getParent();
 
     private Repository() {}
 
-    public static List<Path> pages() {
+    static List<Path> pages() {
         return Stream.concat(filesIn(ROOT, 1).stream(), filesIn(ROOT.resolve("docs"), 4).stream())
                 .filter(file -> file.toString().endsWith(".md"))
                 .toList();
     }
 
-    public static String read(Path file) {
+    static String read(Path file) {
         try {
             return Files.readString(file).replace("\r\n", "\n");
         } catch (IOException e) {

@@ -2,6 +2,7 @@ package dev.ballast.resilience.manual.properties;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ballast.conventions.Manual;
 import dev.ballast.resilience.annotation.CircuitBreaker;
 import dev.ballast.resilience.annotation.Degradable;
 import dev.ballast.resilience.annotation.Retryable;

@@ -3,6 +3,7 @@ package dev.ballast.resilience.manual.properties;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertAll;
 
+import dev.ballast.conventions.Manual;
 import dev.ballast.resilience.internal.time.VirtualTime;
 import dev.ballast.resilience.spring.servers.RedisServer;
 import java.io.IOException;

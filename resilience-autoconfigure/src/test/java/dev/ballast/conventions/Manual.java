@@ -1,6 +1,5 @@
-package dev.ballast.resilience.manual.properties;
+package dev.ballast.conventions;
 
-import dev.ballast.conventions.Repository;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What the README and the pages under docs say about properties. */
-final class Manual {
+public final class Manual {
     private static final Pattern ROW = Pattern.compile("(?m)^\\| `([^`]+)` \\| *(?:`([^`]*)`)?[^|]*\\|( yes \\|)?");
     private static final Pattern FENCE = Pattern.compile("(?ms)^ *```(\\w*)\\n(.*?)^ *```");
     private static final Pattern STARTS_WITH_KEY = Pattern.compile("\\s*(resilience|management)(\\.[\\w.-]+)?[=:]");
@@ -19,10 +18,10 @@ final class Manual {
     private Manual() {}
 
     /** A row of the reference. */
-    record Row(String name, String byDefault, boolean shared) {}
+    public record Row(String name, String byDefault, boolean shared) {}
 
     /** A block of configuration. */
-    record Block(String place, String language, String text) {
+    public record Block(String place, String language, String text) {
         @Override
         public String toString() {
             return place;
@@ -30,7 +29,7 @@ final class Manual {
     }
 
     /** The settings of a dependency and the properties of the application, by name. */
-    static Map<String, Row> reference() {
+    public static Map<String, Row> reference() {
         String page = Repository.read(Repository.ROOT.resolve("docs/properties.md"));
         return ROW.matcher(page.substring(page.indexOf("## Settings of a dependency")))
                 .results()
@@ -39,7 +38,7 @@ final class Manual {
     }
 
     /** Those marked as properties or YAML, and any other that begins with a key. */
-    static List<Block> blocks() {
+    public static List<Block> blocks() {
         List<Block> blocks = new ArrayList<>();
         for (Path page : Repository.pages()) {
             String text = Repository.read(page);

@@ -3,6 +3,7 @@ package dev.ballast.integration.r2dbc;
 import dev.ballast.resilience.Idempotency;
 import dev.ballast.resilience.annotation.Retryable;
 import dev.ballast.resilience.annotation.TimeLimit;
+import java.time.Duration;
 import java.util.function.Supplier;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.transaction.annotation.Transactional;
@@ -44,6 +45,12 @@ class ReactiveOrders {
     public Long placeAndBlock() {
         return transactions
                 .transactional(database.sql(INSERT).fetch().rowsUpdated())
+                .block();
+    }
+
+    public Long placeLaterAndBlock() {
+        return Mono.delay(Duration.ofMillis(1))
+                .then(transactions.transactional(database.sql(INSERT).fetch().rowsUpdated()))
                 .block();
     }
 

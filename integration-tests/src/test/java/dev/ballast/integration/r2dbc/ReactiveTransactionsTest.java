@@ -44,6 +44,7 @@ import org.springframework.transaction.reactive.TransactionSynchronization;
 import org.springframework.transaction.reactive.TransactionSynchronizationManager;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import org.springframework.transaction.support.DefaultTransactionDefinition;
+import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
 
 /** It has a context of its own, since a second transaction manager would displace the shared application's. */
@@ -93,6 +94,19 @@ class ReactiveTransactionsTest {
         });
 
         assertThat(failure).isInstanceOf(UnknownOutcomeException.class);
+        assertThat(rows()).isEqualTo(1);
+    }
+
+    @Test
+    void withAutomaticPropagationABlockingMethodMayBeginItsTransactionOnAnyThread() {
+        Servers.postgresProxy().arm(Fault.lostResponseTo("COMMIT"));
+        Hooks.enableAutomaticContextPropagation();
+        try {
+            assertThatThrownBy(orders::placeLaterAndBlock).isInstanceOf(UnknownOutcomeException.class);
+        } finally {
+            Hooks.disableAutomaticContextPropagation();
+        }
+
         assertThat(rows()).isEqualTo(1);
     }
 

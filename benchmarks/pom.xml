@@ -17,6 +17,7 @@
     <module.name>dev.ballast.benchmarks</module.name>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <datasource-proxy.version>1.11.1</datasource-proxy.version>
     <failsafe.version>3.3.2</failsafe.version>
     <jcstress.version>0.16</jcstress.version>
     <jmh.version>1.37</jmh.version>
@@ -49,7 +50,25 @@
       <version>${jcstress.version}</version>
     </dependency>
 
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+    </dependency>
+
     <!-- Peers -->
+    <dependency>
+      <groupId>net.ttddyy</groupId>
+      <artifactId>datasource-proxy</artifactId>
+      <version>${datasource-proxy.version}</version>
+    </dependency>
     <dependency>
       <groupId>io.github.resilience4j</groupId>
       <artifactId>resilience4j-all</artifactId>

@@ -12,10 +12,11 @@ import dev.ballast.resilience.Registration;
 import dev.ballast.resilience.TimeLimitException;
 import java.io.IOException;
 import java.net.ConnectException;
-import java.sql.SQLException;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -65,19 +66,21 @@ class GuardExampleTest {
 
     @Test
     @Timeout(30)
-    void aHookStopsWorkThatIgnoresInterrupts() {
-        Statement statement = new Statement();
+    void aHookStopsWorkThatIgnoresInterrupts() throws IOException {
+        DatagramSocket socket = new DatagramSocket(0, InetAddress.getLoopbackAddress());
+        DatagramPacket packet = new DatagramPacket(new byte[1], 1);
         Guard<String> guard = Ballast.create()
-                .<String>guard("database")
+                .<String>guard("sensor")
                 .timeLimit(limit -> limit.attempt(ofMillis(20)))
                 .build();
 
         assertThatThrownBy(() -> guard.call(() -> {
                     // snippet: hook
-                    try (Registration hook = Ballast.onCancel(statement::cancel)) {
-                        return statement.execute();
+                    try (Registration hook = Ballast.onCancel(socket::close)) {
+                        socket.receive(packet);
                     }
                     // end snippet
+                    return "received";
                 }))
                 .isInstanceOf(TimeLimitException.class);
         assertThat(Thread.interrupted()).isFalse();
@@ -88,16 +91,4 @@ class GuardExampleTest {
     }
 
     private static final class WarehouseBusyException extends RuntimeException {}
-
-    private static final class Statement {
-        private final CompletableFuture<String> rows = new CompletableFuture<>();
-
-        String execute() {
-            return rows.join();
-        }
-
-        void cancel() {
-            rows.completeExceptionally(new SQLException("cancelled", "57014"));
-        }
-    }
 }

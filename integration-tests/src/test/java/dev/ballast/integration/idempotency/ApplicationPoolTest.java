@@ -69,9 +69,9 @@ class ApplicationPoolTest {
 
     @Test
     void everyRequestOfABurstRunsOnceAndIsCounted() {
-        double replayed = replayed();
         List<String> keys = keys(30);
         List<String> first = bodiesOf(start(keys));
+        double replayed = replayed();
 
         assertThat(bodiesOf(start(keys))).isEqualTo(first).doesNotHaveDuplicates();
         assertThat(Charges.RUNS).hasValue(30);

@@ -28,7 +28,7 @@ import org.springframework.data.redis.core.StringRedisTemplate;
 import org.springframework.data.redis.core.script.RedisScript;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** Two instances behind one proxy to a real store. A repeat goes to the one that knows nothing but what is stored. */
+/** Two instances, each behind a proxy to a real store. A repeat goes to the one that knows nothing but what is stored. */
 @Tag("once")
 class StoreOutagesTest {
     private static final String ORDER = "/orders/2";
@@ -51,7 +51,7 @@ class StoreOutagesTest {
         }
 
         @Override
-        Instance startInstance() {
+        Instance startInstance(FaultProxy proxy) {
             return Instance.onRedis(proxy.port(), "spring.data.redis.timeout=500ms");
         }
 
@@ -112,7 +112,7 @@ class StoreOutagesTest {
         }
 
         @Override
-        Instance startInstance() {
+        Instance startInstance(FaultProxy proxy) {
             return Instance.onDatabase(
                     PostgresServer.urlAt(proxy.port()) + "&prepareThreshold=0",
                     "resilience.idempotency.store-timeout=1s");
@@ -131,26 +131,30 @@ class StoreOutagesTest {
     @TestInstance(TestInstance.Lifecycle.PER_CLASS)
     abstract static class Outages {
         FaultProxy proxy;
+        FaultProxy secondsProxy;
         Instance first;
         Instance second;
 
         abstract int startStore();
 
-        abstract Instance startInstance();
+        abstract Instance startInstance(FaultProxy proxy);
 
         abstract boolean hasLapsedLease();
 
         @BeforeAll
         void start() {
-            proxy = new FaultProxy(startStore());
-            first = startInstance();
-            second = startInstance();
+            int port = startStore();
+            proxy = new FaultProxy(port);
+            secondsProxy = new FaultProxy(port);
+            first = startInstance(proxy);
+            second = startInstance(secondsProxy);
             restore();
         }
 
         @AfterEach
         void restore() {
             proxy.restore();
+            secondsProxy.restore();
             for (Instance instance : List.of(first, second)) {
                 instance.client().postUntilAnswered(ORDER, key());
             }
@@ -162,18 +166,23 @@ class StoreOutagesTest {
                 first.close();
                 second.close();
                 proxy.close();
+                secondsProxy.close();
             }
         }
 
         @Test
-        void aHandlerThatEndsWhileTheStoreIsDownIsReplayedAfterwards() {
+        void aRepeatWaitsForAHolderThatIsLastToReconnectAfterAnOutage() {
             String key = key();
             CompletableFuture<Void> gate = Handlers.hold(key);
             CompletableFuture<HttpResponse<String>> running = begin(first, key);
+            secondsProxy.goDown();
             proxy.goDown();
             gate.complete(null);
             assertThat(running.join().statusCode()).isEqualTo(200);
             patiently().until(this::hasLapsedLease);
+            secondsProxy.restore();
+            assertThat(patiently().until(() -> second.client().post(ORDER, key).statusCode(), status -> status != 503))
+                    .isEqualTo(409);
             proxy.restore();
 
             assertReplayed(key);
@@ -198,7 +207,7 @@ class StoreOutagesTest {
         @Test
         void aClaimThatArrivesAfterItsInstanceHasGoneDoesNotBlockItsKey() {
             String key = key();
-            try (Instance leaving = startInstance()) {
+            try (Instance leaving = startInstance(proxy)) {
                 leaving.client().postUntilAnswered(ORDER, key());
                 proxy.arm(new Fault(
                         piece -> piece.contains("INSERT INTO") || piece.contains("'fingerprint', ARGV"),
@@ -218,7 +227,7 @@ class StoreOutagesTest {
         void aShutdownStoresTheResponseWhoseWriteMetADroppedConnection() {
             String key = key();
             CompletableFuture<Void> gate = Handlers.hold(key);
-            Instance leaving = startInstance();
+            Instance leaving = startInstance(proxy);
             CompletableFuture<HttpResponse<String>> running = begin(leaving, key);
             proxy.goDown();
             CompletableFuture<Void> closed = CompletableFuture.runAsync(leaving::close);

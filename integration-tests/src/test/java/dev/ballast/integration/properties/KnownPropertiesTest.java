@@ -10,35 +10,53 @@ import dev.ballast.resilience.spring.internal.engine.EngineAutoConfiguration;
 import dev.ballast.resilience.spring.internal.inbound.InboundAutoConfiguration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
-/** Ballast learns the names of its properties from Boot's binder, so this runs on each version of Boot. */
+/** Boot tells Ballast the names of its properties and the prefix of variables, so this runs on each version of Boot. */
 class KnownPropertiesTest {
+    @ImportAutoConfiguration({
+        EngineAutoConfiguration.class,
+        AdviceAutoConfiguration.class,
+        InboundAutoConfiguration.class
+    })
+    static class Main {}
+
     @Test
-    void onlyTheMisspeltKeyIsReported() {
-        new ApplicationContextRunner()
-                .withConfiguration(AutoConfigurations.of(
-                        EngineAutoConfiguration.class, AdviceAutoConfiguration.class, InboundAutoConfiguration.class))
-                .withPropertyValues(
+    void onlyTheMisspeltKeysAreReported() {
+        StandardEnvironment environment = new StandardEnvironment();
+        String variables = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
+        environment
+                .getPropertySources()
+                .replace(
+                        variables,
+                        new SystemEnvironmentPropertySource(
+                                variables,
+                                Map.of(
+                                        "SHOP_RESILIENCE_SERVER_EXCLUDEPATHS_0", "/ping",
+                                        "SHOP_RESILIENCE_SHEDDING_MAX_QUEUE_AGE", "1s",
+                                        "SHOP_RESILIENCE_SHEDING_ENABLED", "true")));
+
+        try (ConfigurableApplicationContext context = new SpringApplicationBuilder(Main.class)
+                .web(WebApplicationType.NONE)
+                .environment(environment)
+                .environmentPrefix("shop")
+                .properties(
+                        "spring.config.name=not-the-shared-application",
                         "resilience.deadline.default=2s",
                         "resilience.deadline.defualt=2s",
                         "resilience.criticality.infrastructure.gateway=99.99%",
                         "resilience.idempotency.memory.maxSize=1MB")
-                .withInitializer(context -> context.getEnvironment()
-                        .getPropertySources()
-                        .addFirst(new SystemEnvironmentPropertySource(
-                                "test-systemEnvironment",
-                                Map.of(
-                                        "RESILIENCE_SERVER_EXCLUDEPATHS_0",
-                                        "/ping",
-                                        "RESILIENCE_SHEDDING_MAX_QUEUE_AGE",
-                                        "1s"))))
-                .run(context -> assertThat(
-                                context.getBean(Engine.class).findings().all())
-                        .extracting(Finding::place, Finding::fix)
-                        .containsExactly(
-                                tuple("resilience.deadline.defualt", "Did you mean resilience.deadline.default?")));
+                .run()) {
+            assertThat(context.getBean(Engine.class).findings().all())
+                    .extracting(Finding::place, Finding::fix)
+                    .containsExactlyInAnyOrder(
+                            tuple("resilience.deadline.defualt", "Did you mean resilience.deadline.default?"),
+                            tuple("RESILIENCE_SHEDING_ENABLED", "Did you mean resilience.shedding.enabled?"));
+        }
     }
 }

@@ -1,11 +1,13 @@
 package dev.ballast.resilience.spring.internal.properties;
 
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -13,13 +15,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
-import org.springframework.boot.origin.OriginLookup;
 import org.springframework.core.env.CompositePropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.util.ReflectionUtils;
 import org.springframework.util.StringUtils;
 
 /**
@@ -70,10 +72,8 @@ final class WrittenKeys {
     }
 
     private void read(PropertySource<?> source) {
-        if (source instanceof SystemEnvironmentPropertySource variables
-                && source instanceof OriginLookup<?> lookup
-                && lookup.getPrefix() != null) {
-            read(withoutPrefix(variables, lookup.getPrefix() + "_"));
+        if (source instanceof SystemEnvironmentPropertySource variables) {
+            prefixOf(variables).ifPresent(prefix -> read(withoutPrefix(variables, prefix + "_")));
         }
         sources.add(source);
         if (source instanceof CompositePropertySource composite) {
@@ -87,6 +87,17 @@ final class WrittenKeys {
         } else if (mayHoldKeys(source)) {
             unlisted.add(source);
         }
+    }
+
+    /** By reflection, because Boot 3 and Boot 4 declare the method in different interfaces. */
+    private static Optional<String> prefixOf(SystemEnvironmentPropertySource variables) {
+        Method getter = ReflectionUtils.findMethod(variables.getClass(), "getPrefix");
+        if (getter == null) {
+            return Optional.empty();
+        }
+        ReflectionUtils.makeAccessible(getter);
+        return Optional.ofNullable(ReflectionUtils.invokeMethod(getter, variables))
+                .map(Object::toString);
     }
 
     /** The variables that begin with the application's environment prefix, under the rest of their names. */

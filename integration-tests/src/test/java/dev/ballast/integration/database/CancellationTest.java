@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.ballast.integration.app.OnThread;
+import dev.ballast.resilience.Guard;
 import dev.ballast.resilience.TimeLimitException;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.scope.Deadline;
@@ -109,6 +110,22 @@ class CancellationTest extends DatabaseScenario {
         });
 
         assertThat(thrown).hasMessageContaining("canceling statement");
+    }
+
+    @Test
+    void aFallbackReadsItsTableAfterTheRequestsDeadline(@Autowired Engine engine) throws Exception {
+        Guard<String> guard = engine.ballast()
+                .<String>guard("database")
+                .named("with a fallback")
+                .fallback(failure -> jdbc.queryForObject("select 'from the table'", String.class))
+                .build();
+
+        String answer = OnThread.call(() -> {
+            Frame.swap(new RequestScope(Deadline.after(engine.platform().clock(), Duration.ofMillis(100), false)));
+            return guard.call(() -> jdbc.queryForObject("select 'slow' from pg_sleep(30)", String.class));
+        });
+
+        assertThat(answer).isEqualTo("from the table");
     }
 
     @Test

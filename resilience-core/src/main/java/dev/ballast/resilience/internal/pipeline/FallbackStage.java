@@ -123,7 +123,14 @@ final class FallbackStage extends Stage {
         Throwable cause = failure.kind() == FailureKind.UNKNOWN_OUTCOME
                 ? unknownOutcome(failure.throwable())
                 : Causes.unwrap(failure.throwable());
-        return fallback.handles(cause) ? cause : null;
+        if (!fallback.handles(cause)) {
+            return null;
+        }
+        // It matters only to what heeds a deadline, so other calls are spared the note.
+        if (frame.deadline() != null) {
+            Site.call(frame).beginFallback();
+        }
+        return cause;
     }
 
     /** As the type that names it, so that no wider overload of the fallback is chosen. */

@@ -68,6 +68,19 @@ public final class Call extends Frame {
         return known != null && known != ENDED && known.replaced;
     }
 
+    /** Notes that the attempts are over, and that what runs in this call from now on is its fallback. */
+    public void beginFallback() {
+        Details known = details();
+        if (known != ENDED) {
+            known.inFallback = true;
+        }
+    }
+
+    public boolean inFallback() {
+        Details known = details;
+        return known != null && known.inFallback;
+    }
+
     /** Notes that an attempt has waited for a permit. */
     public void waitedUntil(long now) {
         Details known = details();
@@ -144,6 +157,7 @@ public final class Call extends Frame {
         volatile @Nullable List<Object> givenUp;
         volatile @Nullable Long waitedUntil;
         volatile @Nullable Effects effects;
+        volatile boolean inFallback;
         // Written and read by whichever thread ends the call.
         boolean replaced;
 

@@ -60,7 +60,7 @@ final class DatabaseWait {
 
     /** Keeps a statement from starting when nobody waits for it any more. */
     static void checkTimeLeft(Frame frame) throws SQLException {
-        Deadline deadline = frame.deadline();
+        Deadline deadline = deadlineOf(frame);
         if (deadline != null && deadline.left() <= 0) {
             String dependency = Objects.requireNonNull(frame.call()).site().dependency();
             throw new SQLTimeoutException(
@@ -71,6 +71,11 @@ final class DatabaseWait {
         if (frame.aborted()) {
             throw new SQLException("The call was cancelled", "57014", new CancellationException());
         }
+    }
+
+    /** A fallback often runs because the request's deadline has passed, and must still get to read its table. */
+    private static @Nullable Deadline deadlineOf(Frame frame) {
+        return Objects.requireNonNull(frame.call()).inFallback() ? null : frame.deadline();
     }
 
     static void drop(Connection connection) {
@@ -98,7 +103,7 @@ final class DatabaseWait {
 
     /** An inherited deadline has no timer of its own. It ends with its request, which the statement may outlive. */
     private Registration atDeadline(Frame frame) {
-        Deadline deadline = frame.deadline();
+        Deadline deadline = deadlineOf(frame);
         return deadline == null || statement == null
                 ? () -> {}
                 : after(deadline.left(), () -> {

@@ -2,6 +2,7 @@ package dev.ballast.resilience.spring.internal.advice;
 
 import dev.ballast.resilience.internal.pipeline.Target;
 import dev.ballast.resilience.internal.settings.Policy;
+import dev.ballast.resilience.spring.internal.exchange.ExchangeWatcher;
 import dev.ballast.resilience.spring.internal.key.KeyExpression;
 import dev.ballast.resilience.spring.internal.method.Signature;
 import java.util.Arrays;
@@ -19,6 +20,7 @@ final class InvocationTarget implements Target<MethodInvocation> {
     private final @Nullable KeyExpression rateKey;
     private final @Nullable KeyExpression staleKey;
     private final AtomicBoolean adviceFollows;
+    private final @Nullable ExchangeWatcher exchange;
 
     InvocationTarget(Signature method, Map<Policy, KeyExpression> keys, AtomicBoolean adviceFollows) {
         parameters = method.parameterCount();
@@ -26,10 +28,14 @@ final class InvocationTarget implements Target<MethodInvocation> {
         rateKey = keys.get(Policy.RATE_LIMIT);
         staleKey = keys.get(Policy.STALE);
         this.adviceFollows = adviceFollows;
+        exchange = ExchangeWatcher.of(method);
     }
 
     @Override
     public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
+        if (exchange != null) {
+            exchange.beforeAttempt(invocation);
+        }
         // An invocation remembers how far it has come, so a second attempt on it would skip the advice that follows.
         return adviceFollows.get()
                 ? ((ProxyMethodInvocation) invocation).invocableClone().proceed()
@@ -39,10 +45,20 @@ final class InvocationTarget implements Target<MethodInvocation> {
     @Override
     public boolean repeatable(MethodInvocation invocation) {
         try {
-            return !OneShot.among(invocation.getArguments());
+            return !OneShot.among(invocation.getArguments()) && (exchange == null || !exchange.used(invocation));
         } catch (java.util.ConcurrentModificationException changing) {
             return false;
         }
+    }
+
+    @Override
+    public boolean mayOverlap(MethodInvocation invocation) {
+        return exchange == null || !exchange.needsExclusiveUse(invocation);
+    }
+
+    @Override
+    public boolean replaceable(MethodInvocation invocation) {
+        return exchange == null || !exchange.written(invocation);
     }
 
     @Override

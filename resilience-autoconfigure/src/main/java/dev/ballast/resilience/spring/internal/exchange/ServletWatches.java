@@ -164,23 +164,26 @@ final class ServletWatches {
 
         /** Returns whether all writes will be seen. */
         boolean addResponse(@Nullable ServletResponse response, boolean blocking) {
+            boolean seen = false;
             boolean hidden = false;
             ServletResponse layer = response;
             while (layer instanceof ServletResponseWrapper wrapper) {
                 if (layer instanceof CountingResponse counting) {
+                    seen |= counting.seesWrites();
                     writes.add(new Count(counting::writes));
                     // While an asynchronous call runs, the filters around it add their headers.
                     if (blocking) {
                         otherUses.add(new Count(counting::addedHeaders));
                     }
                 } else if (layer instanceof ContentCachingResponseWrapper caching) {
+                    seen = true;
                     writes.add(new Count(caching::getContentSize));
                 } else {
-                    hidden |= writes.isEmpty() && MAY_BUFFER.get(layer.getClass());
+                    hidden |= !seen && MAY_BUFFER.get(layer.getClass());
                 }
                 layer = wrapper.getResponse();
             }
-            return !hidden && !writes.isEmpty();
+            return seen && !hidden;
         }
 
         @Override

@@ -25,6 +25,11 @@ public final class BodyCopy {
         }
     }
 
+    /** False also if the body was lost. */
+    public synchronized boolean isEmpty() {
+        return bytes != null && bytes.size() == 0;
+    }
+
     public synchronized void clear() {
         bytes = new ByteArrayOutputStream();
     }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A response that is stored, or sent in a handler's stead.
@@ -32,6 +33,8 @@ public record Reply(Kind kind, int status, List<Header> headers, byte[] body) im
             "date",
             "retry-after");
 
+    private static final Set<Integer> RETRIED_CLIENT_ERRORS = Set.of(408, 425, 429);
+
     /** What a handler sent, less the headers that must not be sent twice. */
     public static Reply recorded(Kind kind, int status, List<Header> headers, byte[] body) {
         List<Header> kept = headers.stream()
@@ -45,13 +48,35 @@ public record Reply(Kind kind, int status, List<Header> headers, byte[] body) im
         return new Reply(Kind.LOST, status, List.of(), new byte[0]);
     }
 
+    /** The mark of a handler whose exception was left to the container. */
+    public static Reply serverError() {
+        return new Reply(Kind.ERROR_PAGE, 500, List.of(), new byte[0]);
+    }
+
+    /**
+     * The header that keeps clients from retrying a stored response, which they would only get again. Null for a status
+     * that nobody retries.
+     */
+    public static @Nullable Header noRetryMark(int status) {
+        if (status >= 500) {
+            return new Header(Refusal.NO_RETRY, "unknown-result");
+        }
+        return RETRIED_CLIENT_ERRORS.contains(status) ? new Header(Refusal.NO_RETRY, "true") : null;
+    }
+
+    /** With an error {@code Retry-After} asks for the same request again. With a 202 or a redirect it does not. */
+    public static boolean keepsRetryAfter(int status) {
+        return status < 400;
+    }
+
     Reply replayed() {
         if (kind == Kind.LOST) {
             return Refusal.RESPONSE_LOST.reply();
         }
         Reply replay = with("Idempotent-Replayed", "true");
+        Header mark = noRetryMark(status);
         boolean marked = headers.stream().anyMatch(header -> header.name().equalsIgnoreCase(Refusal.NO_RETRY));
-        return status >= 500 && !marked ? replay.with(Refusal.NO_RETRY, "unknown-result") : replay;
+        return mark == null || marked ? replay : replay.with(mark.name(), mark.value());
     }
 
     Reply with(String name, String value) {

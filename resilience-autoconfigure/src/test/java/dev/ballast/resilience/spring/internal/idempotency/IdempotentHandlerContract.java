@@ -5,10 +5,12 @@ import static dev.ballast.resilience.spring.internal.idempotency.Calls.patiently
 import static dev.ballast.resilience.spring.internal.idempotency.Calls.replayed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ballast.resilience.Ballast;
 import dev.ballast.resilience.Guard;
 import dev.ballast.resilience.Idempotency;
+import dev.ballast.resilience.UnknownOutcomeException;
 import dev.ballast.resilience.spring.RestInstrumentation;
 import dev.ballast.resilience.spring.internal.advice.AdviceAutoConfiguration;
 import dev.ballast.resilience.spring.internal.client.OutboundAutoConfiguration;
@@ -214,7 +216,10 @@ public abstract class IdempotentHandlerContract {
     void aFullBulkheadOnTheHandlerLeavesTheKeyFreeAndDoesNotHoldUpReplays() {
         CompletableFuture<HttpResponse<String>> holder = calls.start("/narrow", key + "-holder", "");
         patiently().until(() -> till.runs() == 1);
-        assertThat(calls.post("/narrow", key, "").statusCode()).isEqualTo(503);
+        HttpResponse<String> rejected = calls.post("/narrow", key, "");
+        assertThat(rejected.statusCode()).isEqualTo(503);
+        assertThat(header(rejected, "Retry-After")).isNotNull();
+        assertThat(header(rejected, "X-No-Retry")).isNull();
         assertThat(calls.post("/narrow", key + "-holder", "").statusCode()).isEqualTo(409);
         till.open();
         holder.join();
@@ -225,14 +230,39 @@ public abstract class IdempotentHandlerContract {
     }
 
     @Test
-    void aRejectionWithinTheHandlerIsItsAnswer() {
+    void aRejectionWithinTheHandlerIsItsAnswerAndInvitesNoRetry() {
         HttpResponse<String> first = calls.post("/rejected", key, "");
         HttpResponse<String> repeat = calls.post("/rejected", key, "");
 
         assertThat(first.statusCode()).isEqualTo(503);
         assertReplays(first, repeat);
-        assertThat(repeat.headers().allValues("X-No-Retry")).hasSize(1);
-        assertThat(header(repeat, "Retry-After")).isNull();
+        assertThat(List.of(first, repeat)).allSatisfy(IdempotentHandlerContract::assertInvitesNoRetry);
+    }
+
+    @Test
+    void theHandlersOwnRequestToRetryIsNotPassedOn() {
+        HttpResponse<String> first = calls.post("/later/429", key, "");
+        HttpResponse<String> repeat = calls.post("/later/429", key, "");
+
+        assertReplays(first, repeat);
+        assertThat(List.of(first, repeat)).allSatisfy(IdempotentHandlerContract::assertInvitesNoRetry);
+        assertThat(header(calls.post("/later/202", key + "-accepted", ""), "Retry-After"))
+                .isEqualTo("7");
+    }
+
+    @Test
+    void aKeyedClientDoesNotRetryWhatIsStored() {
+        List<Integer> statuses = new CopyOnWriteArrayList<>();
+
+        assertThatThrownBy(() -> postKeyed("/rejected", Duration.ofMinutes(1), statuses))
+                .isInstanceOf(UnknownOutcomeException.class);
+
+        assertThat(statuses).containsExactly(503);
+    }
+
+    private static void assertInvitesNoRetry(HttpResponse<String> response) {
+        assertThat(response.headers().allValues("X-No-Retry")).hasSize(1);
+        assertThat(header(response, "Retry-After")).isNull();
     }
 
     @Test
@@ -374,6 +404,17 @@ public abstract class IdempotentHandlerContract {
     @Test
     void aKeyedClientThatGaveUpWaitingMeetsThe409AndThenGetsTheReplay() {
         List<Integer> statuses = new CopyOnWriteArrayList<>();
+
+        ResponseEntity<String> answer = postKeyed("/slow", Duration.ofMillis(500), statuses);
+
+        assertThat(statuses).containsExactly(409, 200);
+        assertThat(answer.getBody()).isEqualTo("opened");
+        assertThat(answer.getHeaders().getFirst("Idempotent-Replayed")).isEqualTo("true");
+        assertThat(till.runs()).isOne();
+    }
+
+    /** Notes each status that comes back, and lets the handler end at the first. */
+    private ResponseEntity<String> postKeyed(String path, Duration attemptLimit, List<Integer> statuses) {
         RestClient client = application
                 .getBean(RestInstrumentation.class)
                 .instrument(RestClient.builder()
@@ -387,21 +428,16 @@ public abstract class IdempotentHandlerContract {
                         .build());
         Guard<ResponseEntity<String>> keyed = application
                 .getBean(Ballast.class)
-                .<ResponseEntity<String>>guard("shop")
+                .<ResponseEntity<String>>guard("shop" + path.replace('/', '-'))
                 .retry(retry ->
                         retry.idempotency(Idempotency.KEYED).maxAttempts(10).baseDelay(Duration.ofMillis(1)))
-                .timeLimit(time -> time.attempt(Duration.ofMillis(500)))
+                .timeLimit(time -> time.attempt(attemptLimit))
                 .build();
 
-        ResponseEntity<String> answer = keyed.call(() -> client.post()
-                .uri("http://127.0.0.1:" + calls.port() + "/slow")
+        return keyed.call(() -> client.post()
+                .uri("http://127.0.0.1:" + calls.port() + path)
                 .retrieve()
                 .toEntity(String.class));
-
-        assertThat(statuses).containsExactly(409, 200);
-        assertThat(answer.getBody()).isEqualTo("opened");
-        assertThat(answer.getHeaders().getFirst("Idempotent-Replayed")).isEqualTo("true");
-        assertThat(till.runs()).isOne();
     }
 
     @ImportAutoConfiguration({

@@ -3,9 +3,8 @@ package dev.ballast.resilience.spring.internal.idempotency.servlet;
 import dev.ballast.resilience.spring.internal.idempotency.Claim;
 import dev.ballast.resilience.spring.internal.idempotency.Reply;
 import dev.ballast.resilience.spring.internal.idempotency.Verdict;
+import dev.ballast.resilience.spring.internal.idempotency.servlet.AsyncHandling.Resumption;
 import jakarta.servlet.AsyncContext;
-import jakarta.servlet.AsyncEvent;
-import jakarta.servlet.AsyncListener;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
@@ -14,29 +13,33 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One request that has a key, through all its dispatches. Whichever way it ends, its claim is finished. */
-final class KeyedExchange implements AsyncListener {
+final class KeyedExchange {
 
     static final String ATTRIBUTE = KeyedExchange.class.getName();
 
     private final RereadableRequest request;
     private final RecordingResponse response;
     private final int responseLimit;
+    private final LateResults lateResults;
     private final AtomicBoolean finished = new AtomicBoolean();
     private volatile @Nullable Supplier<Verdict> bid;
     private volatile @Nullable Claim claim;
+    private volatile @Nullable AsyncHandling async;
     private volatile boolean suspended;
+    private volatile boolean interim;
     private volatile boolean errorPageDue;
 
-    KeyedExchange(HttpServletRequest request, HttpServletResponse response, int responseLimit) {
+    KeyedExchange(
+            HttpServletRequest request, HttpServletResponse response, int responseLimit, LateResults lateResults) {
         this.request = new SuspendableRequest(request);
         this.response = new RecordingResponse(response, responseLimit);
         this.responseLimit = responseLimit;
+        this.lateResults = lateResults;
     }
 
     RereadableRequest request() {
@@ -62,7 +65,8 @@ final class KeyedExchange implements AsyncListener {
         Verdict verdict = claimKey.get();
         if (verdict instanceof Claim granted) {
             claim = granted;
-            response.record();
+            response.record(this::isAnswerFinal);
+            expectSuspension();
             response.stream().streaming(true);
         }
         return verdict;
@@ -74,6 +78,7 @@ final class KeyedExchange implements AsyncListener {
 
     /** An exception handler cannot take back what has been sent, so the body is not whole. */
     void handlerFailed() {
+        response.noteFailure();
         if (response.isCommitted()) {
             response.stream().lose();
         }
@@ -86,21 +91,39 @@ final class KeyedExchange implements AsyncListener {
     /** For a later dispatch, whose request and response hold our wrappers already. */
     void dispatch(ServletRequest current, ServletResponse currentResponse, FilterChain chain)
             throws IOException, ServletException {
+        AsyncHandling earlier = async;
+        Resumption renders = earlier == null ? Resumption.RESULT : earlier.resume();
+        if (renders == Resumption.NOTHING) {
+            return;
+        }
+        interim = renders == Resumption.INTERIM;
+        if (earlier != null) {
+            expectSuspension();
+        }
         suspended = false;
         response.stream().streaming(false);
         response.stream().hold();
         try {
             chain.doFilter(current, currentResponse);
         } catch (IOException | ServletException | RuntimeException | Error e) {
-            finish(() -> response.isCommitted()
-                    ? Reply.lost(response.getStatus())
-                    : new Reply(Reply.Kind.ERROR_PAGE, 500, List.of(), new byte[0]));
+            finish(renders, () -> response.isCommitted() ? Reply.lost(response.getStatus()) : Reply.serverError());
             throw e;
         }
         if (!suspended) {
-            finish(response::reply);
+            finish(renders, response::reply);
+            response.beforeCommit();
             response.stream().release();
         }
+    }
+
+    private void expectSuspension() {
+        async = new AsyncHandling(request, response, lateResults, this::finishLate);
+    }
+
+    /** Whether a repeat would get this response, or else hear that the outcome is unknown. */
+    private boolean isAnswerFinal() {
+        Claim held = claim;
+        return held != null && held.hasBegun() && !interim;
     }
 
     /** Replaces the stored status and message with the page that the container made of them. */
@@ -116,15 +139,20 @@ final class KeyedExchange implements AsyncListener {
         page.recordAfter(response);
         chain.doFilter(current, page);
         held.finish(page.reply()).join();
+        page.beforeCommit();
         page.stream().release();
     }
 
-    private void finish(Supplier<Reply> outcome) {
+    private void finish(Resumption rendered, Supplier<Reply> outcome) {
         Claim held = claim;
-        if (held != null && finished.compareAndSet(false, true)) {
+        if (held != null && rendered != Resumption.INTERIM && finished.compareAndSet(false, true)) {
             Reply reply = Reply.lost(0);
             try {
-                reply = outcome.get();
+                Reply sent = outcome.get();
+                if (rendered == Resumption.RESULT
+                        || (rendered == Resumption.RESULT_OF_TIMEOUT && sent.status() < 400)) {
+                    reply = sent;
+                }
                 errorPageDue = reply.kind() == Reply.Kind.ERROR_PAGE;
             } finally {
                 held.finish(reply).join();
@@ -132,24 +160,12 @@ final class KeyedExchange implements AsyncListener {
         }
     }
 
-    @Override
-    public void onComplete(AsyncEvent event) {
-        finish(response::reply);
-    }
-
-    @Override
-    public void onTimeout(AsyncEvent event) {
-        handlerFailed();
-    }
-
-    @Override
-    public void onError(AsyncEvent event) {
-        response.stream().lose();
-    }
-
-    @Override
-    public void onStartAsync(AsyncEvent event) {
-        // The request wrapper registers this listener anew each time.
+    @SuppressWarnings("FutureReturnValueIgnored") // The response is gone, so nobody waits for the store.
+    private void finishLate(Reply reply) {
+        Claim held = claim;
+        if (held != null && finished.compareAndSet(false, true)) {
+            held.finish(reply);
+        }
     }
 
     private final class SuspendableRequest extends RereadableRequest {
@@ -166,9 +182,10 @@ final class KeyedExchange implements AsyncListener {
         @Override
         public AsyncContext startAsync(ServletRequest current, ServletResponse currentResponse) {
             AsyncContext context = super.startAsync(current, currentResponse);
-            if (claim != null) {
+            AsyncHandling handling = async;
+            if (handling != null) {
                 suspended = true;
-                context.addListener(KeyedExchange.this);
+                context = handling.suspend(context, current);
                 try {
                     // The request may now complete without passing the filter again, so nothing can be held back.
                     response.stream().streaming(true);

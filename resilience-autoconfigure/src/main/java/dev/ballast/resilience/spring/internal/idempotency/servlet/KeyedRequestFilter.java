@@ -9,6 +9,7 @@ import jakarta.servlet.http.HttpFilter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.time.Duration;
 
 /** Wraps requests that carry a key. The handler is not known yet, so the wrappers idle until it turns out to care. */
 final class KeyedRequestFilter extends HttpFilter {
@@ -17,6 +18,7 @@ final class KeyedRequestFilter extends HttpFilter {
 
     private final transient IdempotentHandlers handlers;
     private final int responseLimit;
+    private final transient LateResults lateResults = new LateResults(Duration.ofMinutes(1));
 
     KeyedRequestFilter(IdempotentHandlers handlers, int responseLimit) {
         this.handlers = handlers;
@@ -29,7 +31,7 @@ final class KeyedRequestFilter extends HttpFilter {
         if (!handlers.any() || request.getHeader(IdempotencyKey.HEADER) == null) {
             chain.doFilter(request, response);
         } else if (!(request.getAttribute(KeyedExchange.ATTRIBUTE) instanceof KeyedExchange exchange)) {
-            KeyedExchange fresh = new KeyedExchange(request, response, responseLimit);
+            KeyedExchange fresh = new KeyedExchange(request, response, responseLimit, lateResults);
             request.setAttribute(KeyedExchange.ATTRIBUTE, fresh);
             fresh.dispatch(chain);
         } else if (request.getDispatcherType() == DispatcherType.ERROR) {
@@ -37,5 +39,10 @@ final class KeyedRequestFilter extends HttpFilter {
         } else {
             exchange.dispatch(request, response, chain);
         }
+    }
+
+    @Override
+    public void destroy() {
+        lateResults.close();
     }
 }

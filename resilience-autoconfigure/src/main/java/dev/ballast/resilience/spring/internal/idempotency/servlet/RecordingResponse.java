@@ -1,5 +1,6 @@
 package dev.ballast.resilience.spring.internal.idempotency.servlet;
 
+import dev.ballast.resilience.spring.internal.exchange.CountingResponse;
 import dev.ballast.resilience.spring.internal.idempotency.Reply;
 import dev.ballast.resilience.spring.internal.servlet.RedirectingResponse;
 import jakarta.servlet.ServletOutputStream;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 
@@ -19,18 +21,23 @@ import org.springframework.http.HttpHeaders;
  * Records what a handler answers. Only headers set through this wrapper count: those of the filters around it and of
  * the container, such as trace ids and content codings, are made afresh for a replay.
  */
-final class RecordingResponse extends RedirectingResponse {
+final class RecordingResponse extends RedirectingResponse implements CountingResponse {
 
     private final Set<String> names = new ConcurrentSkipListSet<>(String.CASE_INSENSITIVE_ORDER);
     private final RecordingStream stream;
     private volatile boolean copying;
     private volatile boolean recording;
     private volatile @Nullable String errorMessage;
+    private volatile BooleanSupplier answerIsFinal = () -> false;
+    private volatile @Nullable Runnable retryAfter;
+    private volatile int statusSet = SC_OK;
+    private volatile boolean seenFailure;
     private @Nullable PrintWriter writer;
+    private long writes;
 
     RecordingResponse(HttpServletResponse response, int limit) {
         super(response);
-        this.stream = new RecordingStream(response, limit);
+        this.stream = new RecordingStream(this, limit);
     }
 
     /** Before this the wrapper changes nothing. It precedes binding, which can hand a handler the stream or writer. */
@@ -38,7 +45,10 @@ final class RecordingResponse extends RedirectingResponse {
         copying = true;
     }
 
-    void record() {
+    /** {@code isFinal} says whether a repeat of the request can get no better answer than this one. */
+    void record(BooleanSupplier isFinal) {
+        answerIsFinal = isFinal;
+        statusSet = getStatus();
         copyBody();
         names.add(HttpHeaders.LOCATION);
         recording = true;
@@ -46,14 +56,84 @@ final class RecordingResponse extends RedirectingResponse {
 
     void recordAfter(RecordingResponse earlier) {
         names.addAll(earlier.names);
-        record();
+        record(earlier.answerIsFinal);
     }
 
     RecordingStream stream() {
         return stream;
     }
 
+    /** Whether no part of an answer has been made. */
+    boolean isBlank() {
+        return stream.isEmpty() && errorMessage == null;
+    }
+
+    /** The status that was last set through this wrapper. */
+    int statusSet() {
+        return statusSet;
+    }
+
+    void noteWrite() {
+        writes++;
+    }
+
+    @Override
+    public long writes() {
+        return writes;
+    }
+
+    @Override
+    public boolean seesWrites() {
+        return copying;
+    }
+
+    void noteFailure() {
+        seenFailure = true;
+    }
+
+    /** Whether the exception handlers have been asked for an answer. */
+    boolean hasSeenFailure() {
+        return seenFailure;
+    }
+
+    /** Goes on with a stand-in for the container's response. An answer to a timeout is to be forgotten. */
+    void detach(HttpServletResponse standIn, boolean forgetAnswer) {
+        setResponse(standIn);
+        statusSet = standIn.getStatus();
+        seenFailure = false;
+        if (forgetAnswer) {
+            stream.reset();
+            errorMessage = null;
+            writer = null;
+        }
+    }
+
+    /** Call this before anything that may commit the response. A final answer must not invite a retry. */
+    void beforeCommit() {
+        if (recording) {
+            beforeCommit(getStatus());
+        }
+    }
+
+    private void beforeCommit(int status) {
+        if (!recording || isCommitted()) {
+            return;
+        }
+        boolean isFinal = answerIsFinal.getAsBoolean();
+        Runnable held = retryAfter;
+        retryAfter = null;
+        if (held != null && (!isFinal || Reply.keepsRetryAfter(status))) {
+            held.run();
+        }
+        Reply.Header mark = isFinal ? Reply.noRetryMark(status) : null;
+        if (mark != null && !containsHeader(mark.name())) {
+            super.setHeader(mark.name(), mark.value());
+        }
+    }
+
     Reply reply() {
+        // Tomcat sets 500 by itself when a client cancels, which may be just before the handler's answer is rendered.
+        int status = getStatus() == SC_INTERNAL_SERVER_ERROR ? statusSet : getStatus();
         List<Reply.Header> headers = new ArrayList<>();
         for (String name : names) {
             if (!HttpHeaders.CONTENT_TYPE.equalsIgnoreCase(name)) {
@@ -62,15 +142,14 @@ final class RecordingResponse extends RedirectingResponse {
         }
         String message = errorMessage;
         if (message != null) {
-            return Reply.recorded(
-                    Reply.Kind.ERROR_PAGE, getStatus(), headers, message.getBytes(StandardCharsets.UTF_8));
+            return Reply.recorded(Reply.Kind.ERROR_PAGE, status, headers, message.getBytes(StandardCharsets.UTF_8));
         }
         String contentType = getContentType();
         if (contentType != null) {
             headers.add(new Reply.Header(HttpHeaders.CONTENT_TYPE, contentType));
         }
         byte[] body = stream.whole();
-        return body == null ? Reply.lost(getStatus()) : Reply.recorded(Reply.Kind.CONTENT, getStatus(), headers, body);
+        return body == null ? Reply.lost(status) : Reply.recorded(Reply.Kind.CONTENT, status, headers, body);
     }
 
     @Override
@@ -103,8 +182,18 @@ final class RecordingResponse extends RedirectingResponse {
     @Override
     public void reset() {
         super.reset();
+        statusSet = SC_OK;
+        retryAfter = null;
         stream.reset();
         writer = null;
+    }
+
+    @Override
+    public void setStatus(int status) {
+        super.setStatus(status);
+        if (!isCommitted()) {
+            statusSet = status;
+        }
     }
 
     @Override
@@ -115,6 +204,8 @@ final class RecordingResponse extends RedirectingResponse {
 
     @Override
     public void sendError(int status) throws IOException {
+        statusSet = status;
+        beforeCommit(status);
         super.sendError(status);
         stream.reset();
         errorMessage = "";
@@ -122,6 +213,8 @@ final class RecordingResponse extends RedirectingResponse {
 
     @Override
     public void sendError(int status, @Nullable String message) throws IOException {
+        statusSet = status;
+        beforeCommit(status);
         super.sendError(status, message);
         stream.reset();
         errorMessage = message == null ? "" : message;
@@ -129,6 +222,7 @@ final class RecordingResponse extends RedirectingResponse {
 
     @Override
     protected void beforeRedirect(int status, boolean clearBuffer) throws IOException {
+        beforeCommit(status);
         if (clearBuffer && !isCommitted()) {
             stream.reset();
         } else {
@@ -138,43 +232,43 @@ final class RecordingResponse extends RedirectingResponse {
 
     @Override
     public void setHeader(String name, String value) {
-        note(name);
-        super.setHeader(name, value);
+        writeHeader(name, () -> super.setHeader(name, value));
     }
 
     @Override
     public void addHeader(String name, String value) {
-        note(name);
-        super.addHeader(name, value);
+        writeHeader(name, () -> super.addHeader(name, value));
     }
 
     @Override
     public void setIntHeader(String name, int value) {
-        note(name);
-        super.setIntHeader(name, value);
+        writeHeader(name, () -> super.setIntHeader(name, value));
     }
 
     @Override
     public void addIntHeader(String name, int value) {
-        note(name);
-        super.addIntHeader(name, value);
+        writeHeader(name, () -> super.addIntHeader(name, value));
     }
 
     @Override
     public void setDateHeader(String name, long value) {
-        note(name);
-        super.setDateHeader(name, value);
+        writeHeader(name, () -> super.setDateHeader(name, value));
     }
 
     @Override
     public void addDateHeader(String name, long value) {
-        note(name);
-        super.addDateHeader(name, value);
+        writeHeader(name, () -> super.addDateHeader(name, value));
     }
 
-    private void note(@Nullable String name) {
+    private void writeHeader(@Nullable String name, Runnable write) {
+        if (recording && HttpHeaders.RETRY_AFTER.equalsIgnoreCase(name)) {
+            // A header cannot be removed, and whether this one may be sent depends on a status that is yet to come.
+            retryAfter = write;
+            return;
+        }
         if (recording && name != null) {
             names.add(name);
         }
+        write.run();
     }
 }

@@ -2,7 +2,6 @@ package dev.ballast.resilience.spring.internal.idempotency.servlet;
 
 import dev.ballast.resilience.spring.internal.idempotency.BodyCopy;
 import jakarta.servlet.ServletOutputStream;
-import jakarta.servlet.ServletResponse;
 import jakarta.servlet.WriteListener;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordingStream extends ServletOutputStream {
 
-    private final ServletResponse response;
+    private final RecordingResponse response;
     private final BodyCopy copy;
     private volatile boolean holding = true;
     private volatile boolean streaming;
 
-    RecordingStream(ServletResponse response, int limit) {
+    RecordingStream(RecordingResponse response, int limit) {
         this.response = response;
         this.copy = new BodyCopy(limit);
     }
@@ -36,6 +35,7 @@ final class RecordingStream extends ServletOutputStream {
 
     @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
+        response.noteWrite();
         if (holding && !copy.fits(length)) {
             release();
         }
@@ -69,8 +69,11 @@ final class RecordingStream extends ServletOutputStream {
     }
 
     void hold() {
-        byte[] sent = copy.whole();
-        holding = holding || (sent != null && sent.length == 0);
+        holding = holding || copy.isEmpty();
+    }
+
+    boolean isEmpty() {
+        return copy.isEmpty();
     }
 
     void reset() {
@@ -89,7 +92,7 @@ final class RecordingStream extends ServletOutputStream {
     @Override
     public boolean isReady() {
         try {
-            return response.getOutputStream().isReady();
+            return response.getResponse().getOutputStream().isReady();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -99,15 +102,16 @@ final class RecordingStream extends ServletOutputStream {
     public void setWriteListener(WriteListener listener) {
         try {
             release();
-            response.getOutputStream().setWriteListener(listener);
+            response.getResponse().getOutputStream().setWriteListener(listener);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
     private void send(Output output) throws IOException {
+        response.beforeCommit();
         try {
-            output.to(response.getOutputStream());
+            output.to(response.getResponse().getOutputStream());
         } catch (IOException e) {
             copy.lose();
             throw e;

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.spring.internal.idempotency.servlet;
 
+import dev.ballast.resilience.spring.internal.exchange.CountingRequest;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
@@ -23,11 +24,12 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
 /** Lets a handler read a body, or the form in it, that has been read already. Until then it changes nothing. */
-class RereadableRequest extends HttpServletRequestWrapper {
+class RereadableRequest extends HttpServletRequestWrapper implements CountingRequest {
 
     private @Nullable ServletInputStream body;
     private @Nullable BufferedReader reader;
     private @Nullable Map<String, String[]> form;
+    private long bodyReads;
 
     RereadableRequest(HttpServletRequest request) {
         super(request);
@@ -69,12 +71,19 @@ class RereadableRequest extends HttpServletRequestWrapper {
     }
 
     @Override
+    public long bodyReads() {
+        return bodyReads;
+    }
+
+    @Override
     public ServletInputStream getInputStream() throws IOException {
+        bodyReads++;
         return body != null ? body : super.getInputStream();
     }
 
     @Override
     public BufferedReader getReader() throws IOException {
+        bodyReads++;
         if (body == null) {
             return super.getReader();
         }

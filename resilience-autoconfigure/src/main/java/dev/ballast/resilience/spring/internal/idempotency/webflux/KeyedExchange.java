@@ -10,6 +10,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationContext;
+import org.springframework.http.HttpHeaders;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilterChain;
@@ -27,6 +29,8 @@ final class KeyedExchange {
 
     private final ServerWebExchange exchange;
     private final int responseLimit;
+    private final DetachableRequest request;
+    private final DetachableResponse detachable;
     private final RecordingResponse response;
     private final Sinks.One<Reply> answered = Sinks.one();
     private final Sinks.Empty<Void> clientLeft = Sinks.empty();
@@ -39,21 +43,26 @@ final class KeyedExchange {
     KeyedExchange(ServerWebExchange exchange, int responseLimit) {
         this.exchange = exchange;
         this.responseLimit = responseLimit;
-        this.response = new RecordingResponse(exchange.getResponse(), responseLimit, clientLeft.asMono());
+        this.request = new DetachableRequest(exchange.getRequest());
+        this.detachable = new DetachableResponse(exchange.getResponse());
+        this.response = new RecordingResponse(detachable, responseLimit, clientLeft.asMono());
     }
 
     Mono<Void> run(WebFilterChain chain) {
         exchange.getAttributes().put(ATTRIBUTE, this);
-        Mono<Void> handled = Mono.defer(
-                        () -> chain.filter(exchange.mutate().response(response).build()))
+        Mono<Void> handled = Mono.defer(() -> chain.filter(
+                        exchange.mutate().request(request).response(response).build()))
                 .then(Mono.defer(() -> finish(response.reply())))
                 .onErrorResume(failure -> fail(failure).then(Mono.error(failure)))
                 .contextWrite(Context.of(KeyedExchange.class, this));
         Mono<Void> work = Mono.firstWithSignal(answered.asMono(), handled.cast(Reply.class))
                 .flatMap(reply -> Replies.send(reply, exchange.getResponse()));
         return Mono.create(sink -> {
-            Disposable running = work.subscribe(null, sink::error, sink::success, Context.of(sink.contextView()));
+            Disposable running = work.onErrorResume(failure -> detachable.isDetached(), this::renderErrorForNobody)
+                    .subscribe(null, sink::error, sink::success, Context.of(sink.contextView()));
             sink.onCancel(() -> {
+                request.detach();
+                detachable.detach();
                 clientLeft.tryEmitEmpty();
                 if (state.compareAndSet(State.WAITING, State.CANCELLED)) {
                     running.dispose();
@@ -62,11 +71,12 @@ final class KeyedExchange {
         });
     }
 
-    void arm(Mono<KeyedRequest> request, Function<KeyedRequest, CompletableFuture<Verdict>> claimKey) {
-        bid = request.flatMap(
+    void arm(Mono<KeyedRequest> keyedRequest, Function<KeyedRequest, CompletableFuture<Verdict>> claimKey) {
+        bid = keyedRequest.flatMap(
                 described -> StoreResults.of(claimKey.apply(described).thenApply(this::hold)));
         // Not later: the writing of a Flux begins before its handler is entered.
         response.record(this::finish);
+        exchange.getResponse().beforeCommit(() -> Mono.fromRunnable(this::discourageRetry));
     }
 
     /** Gives the claim. It is empty if there is nothing to decide, and never ends if the handler must not run. */
@@ -100,6 +110,35 @@ final class KeyedExchange {
         RecordingResponse page = new RecordingResponse(failed.getResponse(), responseLimit, clientLeft.asMono());
         page.recordAfter(response, reply -> StoreResults.of(held.finish(reply)).then());
         return handlers.apply(failed.mutate().response(page).build());
+    }
+
+    /** The exception handlers lie outside the filters, so a client that has left has taken them with it. */
+    private Mono<Void> renderErrorForNobody(Throwable failure) {
+        ApplicationContext application = exchange.getApplicationContext();
+        if (application == null || !errorPageDue) {
+            return Mono.empty();
+        }
+        ServerWebExchange detached =
+                exchange.mutate().request(request).response(detachable).build();
+        return application.getBean(ErrorPages.class).handle(detached, failure).onErrorComplete();
+    }
+
+    /** A response that is stored must not invite a retry, which would only get it again. */
+    private void discourageRetry() {
+        Claim held = claim;
+        if (held == null || !held.hasBegun()) {
+            return;
+        }
+        int status = response.status();
+        HttpHeaders headers = exchange.getResponse().getHeaders();
+        if (!Reply.keepsRetryAfter(status) && headers.getFirst(HttpHeaders.RETRY_AFTER) != null) {
+            // This removes it. The signature of remove() differs between Spring 6 and 7.
+            headers.put(HttpHeaders.RETRY_AFTER, List.of());
+        }
+        Reply.Header mark = Reply.noRetryMark(status);
+        if (mark != null && headers.getFirst(mark.name()) == null) {
+            headers.set(mark.name(), mark.value());
+        }
     }
 
     /** Outside the chain, which may have been cancelled while the store was thinking. */

@@ -25,6 +25,7 @@ import reactor.core.publisher.Mono;
 final class RecordingResponse extends ServerHttpResponseDecorator {
     private final BodyCopy copy;
     private final Mono<Void> clientLeft;
+    private volatile boolean answered;
     private volatile List<Reply.Header> before = List.of();
     private volatile @Nullable List<Reply.Header> committed;
     private volatile @Nullable Function<Reply, Mono<Void>> store;
@@ -73,6 +74,12 @@ final class RecordingResponse extends ServerHttpResponseDecorator {
                 body);
     }
 
+    /** Also once the answer is stored, although it may never be sent: the handler must not be run or answered again. */
+    @Override
+    public boolean isCommitted() {
+        return answered || super.isCommitted();
+    }
+
     @Override
     public Mono<Void> writeWith(Publisher<? extends DataBuffer> body) {
         Function<Reply, Mono<Void>> keep = store;
@@ -117,6 +124,7 @@ final class RecordingResponse extends ServerHttpResponseDecorator {
 
     private Mono<Void> sendWhole(Function<Reply, Mono<Void>> keep) {
         Reply reply = reply();
+        answered = true;
         return keep.apply(reply)
                 .then(whileConnected(Mono.defer(() -> reply.body().length == 0
                         ? super.setComplete()

@@ -42,6 +42,7 @@ import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.setup.MockMvcBuilders;
 import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -235,6 +236,12 @@ class ServletIdempotencyTest extends IdempotentHandlerContract {
         String rejected() {
             till.ring();
             throw new CallRejectedException("payments", "breaker-open", Duration.ofSeconds(1));
+        }
+
+        @Idempotent
+        @PostMapping("/later/{status}")
+        ResponseEntity<String> later(@PathVariable("status") int status) {
+            return ResponseEntity.status(status).header("Retry-After", "7").body("run " + till.ring());
         }
 
         @Idempotent

@@ -4,8 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ballast.resilience.CallRejectedException;
+import dev.ballast.resilience.TimeLimitException;
 import dev.ballast.resilience.annotation.Bulkhead;
+import dev.ballast.resilience.annotation.Degradable;
+import dev.ballast.resilience.annotation.Hedged;
 import dev.ballast.resilience.annotation.Idempotent;
+import dev.ballast.resilience.annotation.Retryable;
+import dev.ballast.resilience.annotation.TimeLimit;
 import dev.ballast.resilience.spring.internal.idempotency.Calls;
 import dev.ballast.resilience.spring.internal.idempotency.Claim;
 import dev.ballast.resilience.spring.internal.idempotency.Claims;
@@ -15,13 +20,16 @@ import dev.ballast.resilience.spring.internal.idempotency.Till;
 import dev.ballast.resilience.spring.internal.idempotency.Till.Order;
 import dev.ballast.resilience.spring.internal.idempotency.Verdict;
 import jakarta.validation.Valid;
+import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
@@ -39,6 +47,7 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.http.codec.multipart.FilePart;
 import org.springframework.http.codec.multipart.PartEvent;
 import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.mock.http.server.reactive.MockServerHttpRequest;
 import org.springframework.mock.web.server.MockServerWebExchange;
 import org.springframework.security.access.AccessDeniedException;
@@ -51,22 +60,30 @@ import org.springframework.security.config.web.server.ServerHttpSecurity;
 import org.springframework.security.web.server.SecurityWebFilterChain;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.ModelAttribute;
+import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestPart;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
+import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.netty.http.HttpProtocol;
+import reactor.netty.http.client.HttpClient;
 
 class WebFluxIdempotencyTest extends IdempotentHandlerContract {
     private static final AtomicInteger HANG_UPS = new AtomicInteger();
+    private static final AtomicInteger HALVES_ENDED = new AtomicInteger();
 
     @Override
     protected SpringApplicationBuilder application() {
-        return new SpringApplicationBuilder(Stack.class, Shop.class, CatchAll.class).web(WebApplicationType.REACTIVE);
+        return new SpringApplicationBuilder(Stack.class, Shop.class, CatchAll.class, HalfResponses.class)
+                .web(WebApplicationType.REACTIVE)
+                .properties("server.http2.enabled=true");
     }
 
     @Override
@@ -77,6 +94,66 @@ class WebFluxIdempotencyTest extends IdempotentHandlerContract {
     @Override
     protected void awaitHangUp() {
         Calls.patiently().until(() -> HANG_UPS.get() > 0);
+    }
+
+    @BeforeEach
+    void forgetHangUps() {
+        HANG_UPS.set(0);
+        HALVES_ENDED.set(0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/slow,200,opened",
+        "/slow-future,200,opened",
+        "/slow-flux,200,opened",
+        "/slow-failure,504,ran out of time"
+    })
+    void aClientThatCancelsItsStreamIsToldToWaitAndThenGetsTheResult(String path, int status, String body) {
+        Disposable request = HttpClient.create()
+                .protocol(HttpProtocol.H2C)
+                .headers(headers -> headers.set("Idempotency-Key", key).set("Content-Type", "application/json"))
+                .post()
+                .uri("http://127.0.0.1:" + calls.port() + path)
+                .response()
+                .subscribe();
+        Calls.patiently().until(() -> till.runs() == 1);
+        request.dispose();
+        awaitHangUp();
+
+        assertThat(calls.post(path, key, "").statusCode()).isEqualTo(409);
+        till.open();
+        HttpResponse<String> repeat = calls.settled(path, key, "");
+
+        assertThat(repeat.statusCode()).isEqualTo(status);
+        assertThat(repeat.body()).contains(body);
+        assertThat(till.runs()).isOne();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "exchange/nothing,2,tail",
+        "exchange/write,1,'head,'",
+        "exchange/read,1,fallback",
+        "exchange/add-header,1,fallback",
+        "body/nothing,2,body",
+        "body/read,1,fallback"
+    })
+    void aHandlerIsRetriedOrAnsweredForOnlyAsFarAsItsExchangeIsUnused(String path, int runs, String body) {
+        assertThat(calls.post("/half/" + path, null, "body").body()).isEqualTo(body);
+        Calls.patiently().until(() -> HALVES_ENDED.get() > 0);
+
+        assertThat(till.runs()).isEqualTo(runs);
+        assertThat(HalfResponses.FALLBACKS.getAndSet(0)).isEqualTo(body.equals("fallback") ? 1 : 0);
+    }
+
+    @Test
+    void aHandlerWithAnExchangeIsNotHedgedButIsRetriedAfterItsTimeLimit() {
+        assertThat(calls.post("/half/hedged", null, "").body()).isEqualTo("run 1");
+        assertThat(till.runs()).isOne();
+
+        till.reset();
+        assertThat(calls.post("/half/limited", null, "").body()).isEqualTo("second");
     }
 
     @ParameterizedTest
@@ -142,10 +219,18 @@ class WebFluxIdempotencyTest extends IdempotentHandlerContract {
         @org.springframework.core.annotation.Order(0)
         WebFilter hangUps() {
             return (exchange, chain) -> chain.filter(exchange).doOnCancel(() -> {
-                if (exchange.getRequest().getPath().value().equals("/slow")) {
+                if (exchange.getRequest().getPath().value().startsWith("/slow")) {
                     HANG_UPS.incrementAndGet();
                 }
             });
+        }
+
+        /** A response that was written may reach its client while the handler's call is still being decided. */
+        @Bean
+        WebFilter halvesEnded() {
+            return (exchange, chain) -> exchange.getRequest().getPath().value().startsWith("/half")
+                    ? chain.filter(exchange).onErrorComplete().doFinally(signal -> HALVES_ENDED.incrementAndGet())
+                    : chain.filter(exchange);
         }
 
         @Bean
@@ -156,6 +241,72 @@ class WebFluxIdempotencyTest extends IdempotentHandlerContract {
                     .authenticationManager(login -> Mono.just(
                             new TestingAuthenticationToken(login.getName(), "", (String) login.getCredentials())))
                     .build();
+        }
+    }
+
+    /** Each does what its path says, and then fails on its first run. */
+    @RestController
+    static class HalfResponses {
+
+        static final AtomicInteger FALLBACKS = new AtomicInteger();
+
+        private final Till till;
+
+        HalfResponses(Till till) {
+            this.till = till;
+        }
+
+        @Degradable(fallback = "fallback")
+        @Retryable(baseDelay = "1ms")
+        @PostMapping("/half/exchange/{first}")
+        Mono<String> exchange(@PathVariable("first") String first, ServerWebExchange exchange) {
+            ServerHttpResponse response = exchange.getResponse();
+            Mono<?> use =
+                    switch (first) {
+                        case "write" ->
+                            response.writeWith(
+                                    Mono.just(response.bufferFactory().wrap("head,".getBytes(UTF_8))));
+                        case "read" ->
+                            exchange.getRequest()
+                                    .getBody()
+                                    .map(DataBufferUtils::release)
+                                    .then();
+                        case "add-header" ->
+                            Mono.fromRunnable(() -> response.getHeaders().add("X-Tag", "a"));
+                        default -> Mono.empty();
+                    };
+            return use.then(failOnce()).thenReturn("tail");
+        }
+
+        @Degradable(fallback = "fallback")
+        @Retryable(baseDelay = "1ms")
+        @PostMapping("/half/body/{first}")
+        Mono<String> body(@PathVariable("first") String first, @RequestBody Mono<String> body) {
+            return first.equals("read")
+                    ? body.delayUntil(text -> failOnce())
+                    : failOnce().then(body);
+        }
+
+        @Hedged(after = "1ms")
+        @PostMapping("/half/hedged")
+        Mono<String> hedged(ServerWebExchange exchange) {
+            return Mono.just("run " + till.ring()).delayElement(Duration.ofMillis(100));
+        }
+
+        @Retryable(baseDelay = "1ms")
+        @TimeLimit(attempt = "200ms")
+        @PostMapping("/half/limited")
+        Mono<String> limited(ServerWebExchange exchange) {
+            return till.ring() == 1 ? Mono.never() : Mono.just("second");
+        }
+
+        private Mono<Void> failOnce() {
+            return Mono.defer(() -> till.ring() == 1 ? Mono.error(new ConnectException("refused")) : Mono.empty());
+        }
+
+        private Mono<String> fallback() {
+            FALLBACKS.incrementAndGet();
+            return Mono.just("fallback");
         }
     }
 
@@ -295,6 +446,12 @@ class WebFluxIdempotencyTest extends IdempotentHandlerContract {
         }
 
         @Idempotent
+        @PostMapping("/later/{status}")
+        ResponseEntity<String> later(@PathVariable("status") int status) {
+            return ResponseEntity.status(status).header("Retry-After", "7").body("run " + till.ring());
+        }
+
+        @Idempotent
         @PostMapping("/denies")
         Mono<String> denies() {
             throw new AccessDeniedException("run " + till.ring());
@@ -305,6 +462,25 @@ class WebFluxIdempotencyTest extends IdempotentHandlerContract {
         Mono<String> slow() {
             till.ring();
             return Mono.fromFuture(till.opened());
+        }
+
+        @Idempotent
+        @PostMapping("/slow-future")
+        CompletableFuture<String> slowFuture() {
+            till.ring();
+            return till.opened();
+        }
+
+        @Idempotent
+        @PostMapping("/slow-flux")
+        Flux<Order> slowFlux() {
+            return slow().map(Order::new).flux();
+        }
+
+        @Idempotent
+        @PostMapping("/slow-failure")
+        Mono<String> slowFailure() {
+            return slow().then(Mono.error(new TimeLimitException("payments", Duration.ofSeconds(1), null)));
         }
 
         @Idempotent

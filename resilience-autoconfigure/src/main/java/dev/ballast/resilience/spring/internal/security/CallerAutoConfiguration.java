@@ -68,8 +68,8 @@ public class CallerAutoConfiguration {
         }
 
         @Bean
-        CallerWebFilter.PrincipalFilter ballastPrincipalWebFilter(RequestCallers requests) {
-            return new CallerWebFilter.PrincipalFilter(requests);
+        CallerWebFilter.PrincipalFilter ballastPrincipalWebFilter() {
+            return new CallerWebFilter.PrincipalFilter();
         }
     }
 

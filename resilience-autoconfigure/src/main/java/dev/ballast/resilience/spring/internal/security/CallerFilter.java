@@ -40,9 +40,10 @@ final class CallerFilter implements Filter {
         }
         Principal principal = http.getUserPrincipal();
         RequestCaller caller = new RequestCaller(
-                http.getHeader(HttpHeaders.AUTHORIZATION), principal == null ? http.getRequestedSessionId() : null);
+                requests,
+                http.getHeader(HttpHeaders.AUTHORIZATION),
+                principal == null ? http.getRequestedSessionId() : null);
         if (principal != null) {
-            requests.notePrincipal();
             caller.notePrincipal(principal);
         }
         request.setAttribute(RequestCaller.ATTRIBUTE, caller);

@@ -34,7 +34,9 @@ final class CallerWebFilter implements WebFilter, Ordered {
             return identify(RequestCaller.UNKNOWN, exchange, chain);
         }
         RequestCaller caller = new RequestCaller(
-                exchange.getRequest().getHeaders().getFirst(HttpHeaders.AUTHORIZATION), sessions.requestedId(exchange));
+                requests,
+                exchange.getRequest().getHeaders().getFirst(HttpHeaders.AUTHORIZATION),
+                sessions.requestedId(exchange));
         exchange.getAttributes().put(RequestCaller.ATTRIBUTE, caller);
         return identify(caller, new SessionWatcher(exchange, caller), chain);
     }
@@ -55,17 +57,14 @@ final class CallerWebFilter implements WebFilter, Ordered {
     }
 
     /** Adds the principal. It has no order, and so follows the application's filters, one of which may supply it. */
-    record PrincipalFilter(RequestCallers requests) implements WebFilter {
+    static final class PrincipalFilter implements WebFilter {
         @Override
         public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
             if (!(exchange.getAttribute(RequestCaller.ATTRIBUTE) instanceof RequestCaller caller)) {
                 return chain.filter(exchange);
             }
             return exchange.<Principal>getPrincipal()
-                    .doOnNext(principal -> {
-                        requests.notePrincipal();
-                        caller.notePrincipal(principal);
-                    })
+                    .doOnNext(caller::notePrincipal)
                     // A handler that needs the principal meets the failure itself, and any other must not.
                     .doOnError(failure -> caller.noteUnreadablePrincipal())
                     .onErrorComplete()

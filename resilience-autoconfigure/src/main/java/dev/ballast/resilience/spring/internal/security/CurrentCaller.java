@@ -36,7 +36,7 @@ final class CurrentCaller implements CallerIdentity {
 
     @Override
     public boolean secured() {
-        return principals != null || requests.hadPrincipal();
+        return principals != null || requests.hadKnownCaller();
     }
 
     @Override

@@ -11,12 +11,17 @@ final class RequestCaller implements Supplier<@Nullable Caller> {
     static final String ATTRIBUTE = RequestCaller.class.getName();
     static final Supplier<@Nullable Caller> UNKNOWN = () -> null;
 
+    private final RequestCallers requests;
     private final @Nullable String credentials;
     private volatile Supplier<@Nullable String> session;
     private volatile @Nullable Supplier<@Nullable Caller> authenticated;
 
     /** The credentials are the {@code Authorization} header. The session is the id that the request asks for. */
-    RequestCaller(@Nullable String credentials, @Nullable String session) {
+    RequestCaller(RequestCallers requests, @Nullable String credentials, @Nullable String session) {
+        this.requests = requests;
+        if (credentials != null) {
+            requests.noteKnownCaller();
+        }
         this.credentials = credentials;
         this.session = () -> session;
     }
@@ -29,6 +34,7 @@ final class RequestCaller implements Supplier<@Nullable Caller> {
     }
 
     void notePrincipal(Principal principal) {
+        requests.noteKnownCaller();
         Caller caller = PrincipalNames.callerOf(principal);
         authenticated = () -> caller;
     }
@@ -40,6 +46,9 @@ final class RequestCaller implements Supplier<@Nullable Caller> {
     /** The application has taken its session, which it may yet start or give another id. */
     void noteSession(Supplier<@Nullable String> id) {
         session = id;
+        if (id.get() != null) {
+            requests.noteKnownCaller();
+        }
     }
 
     @Override

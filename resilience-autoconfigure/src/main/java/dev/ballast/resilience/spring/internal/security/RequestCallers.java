@@ -3,7 +3,7 @@ package dev.ballast.resilience.spring.internal.security;
 /** What the filters of either web stack and {@link CurrentCaller} know about the application's requests as a whole. */
 final class RequestCallers {
     private volatile boolean identifying;
-    private volatile boolean hadPrincipal;
+    private volatile boolean hadKnownCaller;
 
     void startIdentifying() {
         identifying = true;
@@ -14,13 +14,14 @@ final class RequestCallers {
         return identifying;
     }
 
-    void notePrincipal() {
-        if (!hadPrincipal) {
-            hadPrincipal = true;
+    void noteKnownCaller() {
+        if (!hadKnownCaller) {
+            hadKnownCaller = true;
         }
     }
 
-    boolean hadPrincipal() {
-        return hadPrincipal;
+    /** Whether any request has shown a principal, credentials or a session that the application took up. */
+    boolean hadKnownCaller() {
+        return hadKnownCaller;
     }
 }

@@ -2,11 +2,13 @@ import { byId, element, send, setText } from './dom.js';
 import { refreshSwitches } from './switches.js';
 
 const PRODUCTS = 20;
+const DOUBLE_PRESS_MS = 500;
 const MARKS = { live: '', stale: 'Stale: last good copy', substitute: 'Substitute: best sellers', missing: 'Missing' };
 
 let number = 1;
 let latest = 0;
 let shown = '';
+let order;
 
 const money = ({ cents, currency }) => (cents / 100).toLocaleString('en', { style: 'currency', currency });
 
@@ -74,15 +76,25 @@ async function load() {
   }
 }
 
-async function buy() {
+/** A press repeats the last order, under its key, if it is part of a double click or that order still has no answer. */
+function orderFor(press, sku) {
+  const doubled = press.detail > 1 || press.timeStamp - order?.pressedAt < DOUBLE_PRESS_MS;
+  if (order?.sku !== sku || (order.answered && !doubled)) order = { sku, key: crypto.randomUUID(), answered: false };
+  order.pressedAt = press.timeStamp;
+  return order;
+}
+
+async function buy(press) {
+  const mine = orderFor(press, `sku-${number}`);
   byId('buy').disabled = true;
   setText('order', 'Paying…');
   try {
-    const response = await send('POST', 'orders', { sku: `sku-${number}`, quantity: 1 });
+    const response = await send('POST', 'orders', { sku: mine.sku, quantity: 1 }, { 'Idempotency-Key': mine.key });
     const body = await response.json();
+    mine.answered = response.status !== 409;
     setText('order', response.ok ? `Paid ${money(body.payment)}, receipt ${body.payment.id}.` : `${response.status}: ${body.detail}`);
   } catch {
-    setText('order', 'No answer. The order may or may not have been placed.');
+    setText('order', 'No answer. The order may or may not have been placed. Press Buy again to find out.');
   } finally {
     byId('buy').disabled = false;
   }

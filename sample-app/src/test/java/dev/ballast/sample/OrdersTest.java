@@ -6,6 +6,7 @@ import dev.ballast.sample.Visitor.Answer;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class OrdersTest extends RunningShop {
@@ -56,6 +57,29 @@ class OrdersTest extends RunningShop {
         assertThat(charges()).isEqualTo(1);
     }
 
+    /** The customer repeats the order while the provider misbehaves, and again after it has recovered. */
+    @ParameterizedTest
+    @CsvSource({"ok,1,1", "slow,1,1", "lose-reply,1,1", "drip,1,1", "flaky,0,1", "error,0,0", "hang,0,0", "refuse,0,0"})
+    void anOrderIsNeverChargedTwiceWhateverTheProviderDoes(String mode, long fewestCharges, long mostCharges) {
+        shop.switchTo(mode, "payment");
+
+        Answer first = shop.send("POST", "/orders", ORDER, "Idempotency-Key", mode);
+        Answer repeat = shop.send("POST", "/orders", ORDER, "Idempotency-Key", mode);
+        shop.switchTo("ok", "payment");
+        Answer afterRecovery = shop.send("POST", "/orders", ORDER, "Idempotency-Key", mode);
+
+        assertThat(charges()).isBetween(fewestCharges, mostCharges);
+        assertThat(List.of(repeat, afterRecovery)).extracting(Answer::text).containsOnly(first.text());
+        if (first.status() == 201) {
+            assertThat(charges()).isOne();
+        } else {
+            assertThat(first.header("X-No-Retry")).isNotEmpty();
+            assertThat(charges() == 0 || first.status() == 502)
+                    .as("a charge is not reported as a plain failure")
+                    .isTrue();
+        }
+    }
+
     @Test
     void aChargeThatCannotBeConfirmedTellsTheCallerNotToRetry() {
         shop.switchTo("error", "payment");
@@ -89,9 +113,5 @@ class OrdersTest extends RunningShop {
                         .status())
                 .isEqualTo(404);
         assertThat(ballast).hasAttempts("payment", 0);
-    }
-
-    private long charges() {
-        return shop.get("/stubs/payment").json().required("charges").asLong();
     }
 }

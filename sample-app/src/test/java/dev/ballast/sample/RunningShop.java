@@ -24,6 +24,10 @@ abstract class RunningShop {
     @Autowired
     InFlight inFlight;
 
+    long charges() {
+        return shop.get("/stubs/payment").json().required("charges").asLong();
+    }
+
     @AfterEach
     void mendTheStubs(@Autowired Stubs stubs) {
         inFlight.awaitNone();

@@ -139,12 +139,68 @@ public interface SafetyBehaviour extends Rigged {
     }
 
     @Test
-    default void aKeyedWriteThatIsDeclinedHasADefiniteAnswer() {
+    default void anErrorForAKeyThatIsNewIsADefiniteAnswer() {
         List<String> keys = new ArrayList<>();
         Scripted method = method(RETRY).set(IDEMPOTENCY, Idempotency.KEYED);
 
-        assertThat(method.will(post(keys, 0), post(keys, 402)).call().error()).isInstanceOf(StatusException.class);
+        assertThat(method.will(post(keys, 429), post(keys, 402)).call().error()).isInstanceOf(StatusException.class);
         assertThat(method.will(post(keys, 409)).call().note()).endsWith("after 1 attempt: not-transient");
+    }
+
+    @Test
+    default void anErrorForAKeyThatMayBeTakenProvesNothing() {
+        for (int first : List.of(0, 504)) {
+            for (int second : List.of(400, 402, 404, 422)) {
+                List<String> keys = new ArrayList<>();
+                Outcome outcome = method(RETRY)
+                        .of("charges-" + first + "-" + second)
+                        .set(IDEMPOTENCY, Idempotency.KEYED)
+                        .will(post(keys, first), post(keys, second))
+                        .call();
+
+                assertThat(outcome.error())
+                        .isInstanceOfSatisfying(
+                                UnknownOutcomeException.class,
+                                unknown -> assertThat(unknown.idempotencyKey()).contains(keys.get(1)));
+            }
+        }
+    }
+
+    @Test
+    default void aReplayedErrorIsTheOutcomeOfTheFirstRequest() {
+        List<String> keys = new ArrayList<>();
+        Outcome outcome = method(RETRY)
+                .set(IDEMPOTENCY, Idempotency.KEYED)
+                .will(post(keys, 0), post(keys, new HttpAnswer(402, false, HttpAnswer.Origin.FIRST_UNDER_KEY)))
+                .call();
+
+        assertThat(outcome.error()).isInstanceOf(StatusException.class);
+    }
+
+    @Test
+    default void anErrorForTheRepeatOfAWriteThatSucceededIsNotItsOutcome() {
+        List<String> keys = new ArrayList<>();
+        Step written = post(keys, 201);
+        Step writtenThenDown = doing(() -> {
+            written.outcome().get();
+            return new IOException("a later read");
+        });
+
+        Outcome outcome = method(RETRY)
+                .set(IDEMPOTENCY, Idempotency.KEYED)
+                .will(writtenThenDown, post(keys, 400))
+                .call();
+
+        assertThat(outcome.error()).isInstanceOf(UnknownOutcomeException.class);
+    }
+
+    @Test
+    default void aRefusalThatMayComeFromARedirectsTargetProvesNothing() {
+        Scripted method =
+                method(RETRY).will(post(new ArrayList<>(), new HttpAnswer(429, false, HttpAnswer.Origin.UNKNOWN)));
+
+        assertThat(method.call().error()).isInstanceOf(UnknownOutcomeException.class);
+        assertThat(method.attempts()).hasSize(1);
     }
 
     @Test
@@ -231,6 +287,11 @@ public interface SafetyBehaviour extends Rigged {
 
     /** What an instrumented client does for a POST. The status 0 is a lost reply. */
     private static Step post(List<String> keys, int status) {
+        return post(keys, new HttpAnswer(status, false));
+    }
+
+    private static Step post(List<String> keys, HttpAnswer answer) {
+        int status = answer.status();
         return doing(() -> {
             String key = Effect.keyFor(Frame.current(), "POST /charges", null);
             keys.add(key);
@@ -238,7 +299,7 @@ public interface SafetyBehaviour extends Rigged {
             if (status == 0) {
                 return new IOException("no reply");
             }
-            effect.answered(new HttpAnswer(status, false));
+            effect.answered(answer);
             return status < 400 ? "written" : new StatusException(Verdict.ofStatus(status));
         });
     }

@@ -164,7 +164,7 @@ public final class Retries {
             case NATURAL -> false;
             case AUTO -> effects != null && effects.any();
             case KEYED -> effects != null && effects.anyUnkeyed();
-            case NONE -> !verdict.has(Trait.NOT_SENT) || (effects != null && effects.any());
+            case NONE -> !verdict.has(Trait.NOT_SENT) || (effects != null && effects.anySent());
         };
     }
 

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.internal.scope;
 
+import dev.ballast.resilience.Idempotency;
 import dev.ballast.resilience.internal.proof.Meaning;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +15,24 @@ public final class Effects {
     private final KeyBook keys = new KeyBook();
     private final Map<String, Keyed> keyed = new LinkedHashMap<>();
     private int unkeyed;
+    private volatile boolean idempotentRequest;
+
+    /**
+     * Notes a request that HTTP allows to be repeated, such as a PUT, for the calls around it that may repeat nothing. A
+     * failure to connect later in the same attempt must not make them send it again.
+     */
+    public static void noteIdempotentRequest(Frame at) {
+        for (Frame frame = at; frame != null && !(frame instanceof RepeatableScope); frame = frame.parent) {
+            if (frame instanceof Call call && call.site().idempotency() == Idempotency.NONE) {
+                call.openEffects().idempotentRequest = true;
+            }
+        }
+    }
+
+    /** Whether a retry would send again what {@link Idempotency#NONE} forbids to repeat. */
+    public boolean anySent() {
+        return idempotentRequest || any();
+    }
 
     /** Whether anything may have happened. */
     public synchronized boolean any() {
@@ -25,9 +44,9 @@ public final class Effects {
         return unkeyed > 0 || (keys.overflowed() && any());
     }
 
-    /** Whether some request is still without a definite answer. */
+    /** Whether some write may have happened although its latest request did not end in a whole success. */
     public synchronized boolean anyOpen() {
-        return anyUnkeyed() || keyed.values().stream().anyMatch(state -> state.open > 0);
+        return anyUnkeyed() || keyed.values().stream().anyMatch(Keyed::unconfirmed);
     }
 
     /** Whether a server said that it is still working on one of the keys. */
@@ -63,18 +82,30 @@ public final class Effects {
         }
     }
 
+    /** The requests under one key. */
     private static final class Keyed {
+        /** How many of them may have taken effect without saying so. */
         int open;
+        /** Whether one of them succeeded. */
         boolean done;
+        /** Whether the latest answer was a success. */
+        boolean confirmed;
+
         boolean inProgress;
 
         boolean possible() {
             return done || open > 0;
         }
 
+        /** A failure of a repeat must not pass for the outcome of a write that an earlier attempt has made. */
+        boolean unconfirmed() {
+            return open > 0 || (done && !confirmed);
+        }
+
         void answered(Meaning answer) {
             inProgress = answer == Meaning.IN_PROGRESS || (answer == Meaning.CONFLICT && open > 1);
-            done |= answer == Meaning.DONE;
+            confirmed = answer == Meaning.DONE;
+            done |= confirmed;
             if (answer == Meaning.REFUSED) {
                 open = Math.max(0, open - 1);
             } else if (!inProgress && answer != Meaning.UNCLEAR) {

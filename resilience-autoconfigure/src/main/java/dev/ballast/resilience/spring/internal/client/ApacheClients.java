@@ -3,18 +3,26 @@ package dev.ballast.resilience.spring.internal.client;
 import dev.ballast.resilience.internal.scope.Frame;
 import java.io.IOException;
 import org.apache.hc.client5.http.HttpRequestRetryStrategy;
+import org.apache.hc.client5.http.classic.ExecChain;
+import org.apache.hc.client5.http.classic.ExecChainHandler;
+import org.apache.hc.client5.http.impl.async.AsyncHttpRequestRetryExec;
 import org.apache.hc.client5.http.impl.classic.HttpRequestRetryExec;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpRequest;
 import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.http.protocol.HttpContext;
 import org.apache.hc.core5.pool.ConnPoolControl;
 import org.apache.hc.core5.util.TimeValue;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aot.hint.RuntimeHints;
 
 /** Adapts an Apache client that has already been built, whoever built it. Load this only when it is present. */
 public final class ApacheClients {
 
     static final String NAME = "Apache HttpClient";
+    private static final String PROTECTED = "dev.ballast.protected";
 
     private ApacheClients() {}
 
@@ -32,7 +40,8 @@ public final class ApacheClients {
         Object link = Fields.read(client, "execChain", Object.class);
         boolean stopped = link != null;
         for (; link != null; link = Fields.read(link, "next", Object.class)) {
-            if (Fields.read(link, "handler", Object.class) instanceof HttpRequestRetryExec retrying) {
+            Object retrying = Fields.read(link, "handler", Object.class);
+            if (retrying instanceof HttpRequestRetryExec || retrying instanceof AsyncHttpRequestRetryExec) {
                 HttpRequestRetryStrategy own = Fields.read(retrying, "retryStrategy", HttpRequestRetryStrategy.class);
                 stopped &= own instanceof OutsideCalls
                         || (own != null && Fields.write(retrying, "retryStrategy", new OutsideCalls(own)));
@@ -47,17 +56,69 @@ public final class ApacheClients {
         }
     }
 
+    /**
+     * Marks the context of a request as that of a protected call, and returns its trail. The asynchronous client decides
+     * on a retry on a thread of its own, which knows nothing of the call.
+     */
+    public static @Nullable RequestTrail protect(@Nullable Object context) {
+        if (!(context instanceof HttpContext known)) {
+            return null;
+        }
+        known.setAttribute(PROTECTED, true);
+        return new ApacheTrail(known);
+    }
+
+    /** Has the classic client report to the {@link RecordedTrail} of its thread. Returns false if it is out of reach. */
+    public static boolean recordTrails(Object client) {
+        Object last = null;
+        for (Object link = Fields.read(client, "execChain", Object.class);
+                link != null;
+                link = Fields.read(link, "next", Object.class)) {
+            last = link;
+        }
+        ExecChainHandler sender = Fields.read(last, "handler", ExecChainHandler.class);
+        return sender instanceof Recording
+                || (last != null && sender != null && Fields.write(last, "handler", new Recording(sender)));
+    }
+
+    /** Registers the fields that this class reads, for a native image. */
+    public static void hint(RuntimeHints hints, @Nullable ClassLoader loader) {
+        String impl = "org.apache.hc.client5.http.impl.";
+        Fields.hint(hints, loader, impl + "classic.InternalHttpClient", "connManager", "execChain");
+        Fields.hint(hints, loader, impl + "classic.ExecChainElement", "handler", "next");
+        Fields.hint(hints, loader, impl + "classic.HttpRequestRetryExec", "retryStrategy");
+        Fields.hint(hints, loader, impl + "async.InternalAbstractHttpAsyncClient", "execChain");
+        Fields.hint(hints, loader, impl + "async.AsyncExecChainElement", "handler", "next");
+        Fields.hint(hints, loader, impl + "async.AsyncHttpRequestRetryExec", "retryStrategy");
+    }
+
+    /** Around the last link of the chain, which sends one request on a connection that is open. */
+    private record Recording(ExecChainHandler sender) implements ExecChainHandler {
+        @Override
+        public ClassicHttpResponse execute(ClassicHttpRequest request, ExecChain.Scope scope, ExecChain chain)
+                throws IOException, HttpException {
+            RecordedTrail trail = RecordedTrail.current();
+            if (trail == null) {
+                return sender.execute(request, scope, chain);
+            }
+            trail.sending();
+            ClassicHttpResponse response = sender.execute(request, scope, chain);
+            trail.answered(response.getCode());
+            return response;
+        }
+    }
+
     /** Leaves the client's own strategy in charge of everything but protected calls. */
     private record OutsideCalls(HttpRequestRetryStrategy own) implements HttpRequestRetryStrategy {
 
         @Override
         public boolean retryRequest(HttpRequest request, IOException failure, int count, HttpContext context) {
-            return outside() && own.retryRequest(request, failure, count, context);
+            return outside(context) && own.retryRequest(request, failure, count, context);
         }
 
         @Override
         public boolean retryRequest(HttpResponse response, int count, HttpContext context) {
-            return outside() && own.retryRequest(response, count, context);
+            return outside(context) && own.retryRequest(response, count, context);
         }
 
         @Override
@@ -70,9 +131,10 @@ public final class ApacheClients {
             return own.getRetryInterval(response, count, context);
         }
 
-        private static boolean outside() {
+        private static boolean outside(@Nullable HttpContext context) {
             Frame frame = Frame.current();
-            return frame == null || frame.call() == null;
+            return (frame == null || frame.call() == null)
+                    && (context == null || context.getAttribute(PROTECTED) == null);
         }
     }
 }

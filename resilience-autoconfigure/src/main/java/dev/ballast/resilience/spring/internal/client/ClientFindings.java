@@ -27,6 +27,21 @@ public final class ClientFindings implements SmartInitializingSingleton {
         flush();
     }
 
+    /** For a client whose requests Ballast cannot see. */
+    public void notInstrumented(String client, String why, String fix) {
+        report("client-not-instrumented", client, why, fix);
+    }
+
+    /** For a client whose {@link RequestTrail} is hidden, when it sends a write. */
+    public void hidesRedirects(String client, String fix) {
+        report(
+                "client-hides-redirects",
+                client,
+                "It does not show whether it followed a redirect. So no 4xx and no failure to connect proves that a"
+                        + " POST did nothing: it is not retried, and ends in UnknownOutcomeException.",
+                fix);
+    }
+
     /** Notes how many connections a client opens to one host. The smallest pool of each kind is judged. */
     public void pool(String client, int size, String setting) {
         Pool pool = new Pool(size, setting);

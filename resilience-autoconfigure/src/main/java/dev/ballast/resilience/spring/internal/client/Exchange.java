@@ -7,9 +7,11 @@ import dev.ballast.resilience.internal.proof.HttpAnswer;
 import dev.ballast.resilience.internal.scope.Abortable;
 import dev.ballast.resilience.internal.scope.Deadline;
 import dev.ballast.resilience.internal.scope.Effect;
+import dev.ballast.resilience.internal.scope.Effects;
 import dev.ballast.resilience.internal.scope.Frame;
 import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.internal.time.Platform;
+import dev.ballast.resilience.spring.internal.client.reply.TransportFailures;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -20,7 +22,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ public final class Exchange {
     private static final Registration NOTHING = () -> {};
 
     private final Frame frame;
+    private final @Nullable OutgoingRequest own;
     private final String dependency;
     private final Platform platform;
     private final String method;
@@ -41,13 +43,22 @@ public final class Exchange {
     private final boolean tellsDeadline;
     private final long given;
     private final AtomicBoolean cut = new AtomicBoolean();
-    private volatile @Nullable Effect effect;
-    private volatile int status;
+    private volatile @Nullable Write write;
+    private volatile @Nullable HttpAnswer success;
+    private volatile boolean mayBeDetour;
     private volatile Registration hook = NOTHING;
     private volatile Registration timer = NOTHING;
 
-    Exchange(Frame frame, String dependency, Platform platform, String method, URI uri, boolean tellsDeadline) {
+    Exchange(
+            Frame frame,
+            @Nullable OutgoingRequest own,
+            String dependency,
+            Platform platform,
+            String method,
+            URI uri,
+            boolean tellsDeadline) {
         this.frame = frame;
+        this.own = own;
         this.dependency = dependency;
         this.platform = platform;
         this.method = method;
@@ -56,41 +67,56 @@ public final class Exchange {
         this.given = left();
     }
 
-    /** Whether Ballast chooses the key of this request, and so can use a digest of its body. */
-    public boolean keyed() {
-        return !SAFE_TO_REPEAT.contains(method) && Effect.keyed(frame);
+    /** Whether requests with this method are unsafe to repeat. */
+    public static boolean isWrite(String method) {
+        return !SAFE_TO_REPEAT.contains(method);
+    }
+
+    /** Whether {@link #begin} can use the bytes of the body: to choose a key, or to tell what kind of request it is. */
+    public boolean needsContent(@Nullable String contentType, long length) {
+        return isWrite(method)
+                && (Effect.keyed(frame)
+                        || (own != null && Effect.keyed(own.frame()))
+                        || (TokenRequests.isForm(contentType) && length <= TokenRequests.LONGEST_FORM)
+                        || !OutgoingRequest.writesAround(frame).isEmpty());
     }
 
     /** Where the client notes how much of this request's body was read, for the same request in a later attempt. */
     public AtomicLong upload() {
-        return Effect.uploadFor(frame, route(), uri.toString());
+        return Effect.uploadFor(own == null ? frame : own.frame(), route(), uri.toString());
     }
 
     /**
      * Completes the headers. From here on the request counts as sent.
      *
-     * @param digest of the body, or empty if it cannot be known before sending
      * @throws TimeLimitException if no time is left
      * @throws CancellationException if nobody waits for the reply any more
      */
-    public void begin(Function<String, @Nullable String> header, BiConsumer<String, String> setHeader, String digest) {
+    public void begin(
+            Function<String, @Nullable String> header, BiConsumer<String, String> setHeader, RequestContent content) {
         if (over()) {
             throw left() <= 0 ? new TimeLimitException(dependency, Duration.ZERO, null) : cancelled();
         }
         if (tellsDeadline && frame.deadline() != null) {
             long millis = Math.max(1, TimeUnit.NANOSECONDS.toMillis(left()));
-            String own = header.apply(DEADLINE);
-            if (own == null || !MILLIS.matcher(own).matches() || Long.parseLong(own) > millis) {
+            String set = header.apply(DEADLINE);
+            if (set == null || !MILLIS.matcher(set).matches() || Long.parseLong(set) > millis) {
                 setHeader.accept(DEADLINE, Long.toString(millis));
             }
         }
-        if (!SAFE_TO_REPEAT.contains(method)) {
-            String own = header.apply(KEY);
-            String key = Effect.keyFor(frame, route(), uri + " " + digest, own == null || own.isBlank() ? null : own);
-            if (key != null && !key.equals(own)) {
+        if (!isWrite(method)) {
+            if (own != null) {
+                own.reading();
+            }
+        } else if (!content.asksForToken() && !TokenRequests.hasGrant(uri.getRawQuery())) {
+            String set = header.apply(KEY);
+            Write begun = new Write(frame, own, route(), uri, content, set == null || set.isBlank() ? null : set);
+            String key = begun.key();
+            if (key != null && !key.equals(set)) {
                 setHeader.accept(KEY, key);
             }
-            effect = Effect.begin(frame, key);
+            write = begun;
+            mayBeDetour = own != null && own.mayBeDetour(this, uri);
         }
     }
 
@@ -144,40 +170,58 @@ public final class Exchange {
         return (int) Math.min(most, millis > 0 ? millis : Integer.MAX_VALUE);
     }
 
-    /** No byte of the request has left. */
-    public void unsent() {
-        Effect begun = effect;
+    /** The request has turned out to be no write of the call. */
+    public void noEffect() {
+        Write begun = write;
         if (begun != null) {
-            begun.notSent();
+            begun.clear();
         }
     }
 
-    /** The head of the reply has come. A success stays unconfirmed until {@link #received()}. */
-    public void answered(int replyStatus, Predicate<String> hasHeader) {
-        status = replyStatus;
-        Effect begun = effect;
-        if (begun == null || replyStatus < 400) {
-            return;
-        }
-        if (replyStatus == 422 && !hasHeader.test("Idempotent-Replayed")) {
-            // The key may be taken by an earlier attempt, whose body had another timestamp and whose reply was lost.
-            begun.notSent();
-        } else {
-            begun.answered(new HttpAnswer(replyStatus, hasHeader.test("Retry-After")));
+    /** No response has come. It is unsent if it is certain that no byte of the request has left. */
+    public void failed(Throwable failure, boolean unsent) {
+        if (unsent) {
+            noEffect();
+        } else if (changesState() || TransportFailures.noConnection(failure)) {
+            // A failure to connect that comes after sending is that of a redirect, or of the client's own repeat.
+            Effects.noteIdempotentRequest(frame);
         }
     }
 
-    /** The caller has all that it wants of the reply. */
+    /**
+     * The head of the response has come. A success stays unconfirmed until {@link #received()}.
+     *
+     * @param header gives the first value of a header
+     */
+    public void answered(int status, Function<String, @Nullable String> header, RequestTrail trail) {
+        Write begun = write;
+        if (begun == null) {
+            if (changesState()) {
+                Effects.noteIdempotentRequest(frame);
+            }
+        } else if (status >= 400) {
+            begun.answered(HttpAnswer.of(status, header, trail.direct()));
+        } else if (!mayBeDetour) {
+            success = new HttpAnswer(status, false);
+        }
+    }
+
+    /** The caller has all that it wants of the response. */
     public void received() {
-        Effect begun = effect;
-        if (begun != null) {
-            begun.answered(new HttpAnswer(status, false));
+        Write begun = write;
+        HttpAnswer answer = success;
+        if (begun != null && answer != null) {
+            begun.answered(answer);
         }
     }
 
     public void end() {
         hook.close();
         timer.close();
+    }
+
+    private boolean changesState() {
+        return method.equals("PUT") || method.equals("DELETE");
     }
 
     /** A stream that a call has returned is read in the caller's own time. */

@@ -1,6 +1,8 @@
 package dev.ballast.resilience.spring.internal.client;
 
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.RuntimeHints;
@@ -22,6 +24,22 @@ public final class Fields {
         } catch (IllegalAccessException e) {
             return null;
         }
+    }
+
+    /** The name of the one field that is declared to hold this type, as a decorator has; null if it has none or several. */
+    public static @Nullable String holding(Object owner, Class<?> type) {
+        List<String> names = new ArrayList<>(1);
+        ReflectionUtils.doWithFields(
+                owner.getClass(),
+                field -> names.add(field.getName()),
+                field -> type.isAssignableFrom(field.getType()) && !Modifier.isStatic(field.getModifiers()));
+        return names.size() == 1 ? names.get(0) : null;
+    }
+
+    /** What a decorator holds in its one field of this type. */
+    public static <T> @Nullable T wrapped(Object owner, Class<T> type) {
+        String name = holding(owner, type);
+        return name == null ? null : read(owner, name, type);
     }
 
     /** Returns whether it was written. */

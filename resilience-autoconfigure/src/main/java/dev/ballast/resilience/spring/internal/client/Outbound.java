@@ -25,12 +25,24 @@ public final class Outbound {
         return enabled;
     }
 
-    /** Null outside a protected call. */
-    public @Nullable Exchange open(@Nullable Frame frame, String method, URI uri) {
+    /**
+     * Null outside a protected call.
+     *
+     * @param own the application's request, if this one has come down its chain of interceptors
+     */
+    public @Nullable Exchange open(@Nullable Frame frame, @Nullable OutgoingRequest own, String method, URI uri) {
+        return open(frame, own, method, uri, uri);
+    }
+
+    /** For a request to an instance of a service, which is told the deadline if either of them is listed. */
+    public @Nullable Exchange open(
+            @Nullable Frame frame, @Nullable OutgoingRequest own, String method, URI uri, URI service) {
         Call call = frame == null ? null : frame.call();
-        return frame == null || call == null
-                ? null
-                : new Exchange(frame, call.site().dependency(), engine().platform(), method, uri, hosts.includes(uri));
+        if (frame == null || call == null) {
+            return null;
+        }
+        boolean tellsDeadline = hosts.includes(uri) || hosts.includes(service);
+        return new Exchange(frame, own, call.site().dependency(), engine().platform(), method, uri, tellsDeadline);
     }
 
     Engine engine() {

@@ -8,9 +8,10 @@ public final class ReactorReplies {
 
     private ReactorReplies() {}
 
-    /** A client for one request, which takes hold of the reply as soon as its head has come. */
-    public static HttpClient watch(HttpClient client, OpenReply reply) {
-        return client.doOnResponse((head, connection) -> hold(head, reply));
+    /** A client for one request, which records its trail and takes hold of the reply as soon as its head has come. */
+    public static HttpClient watch(HttpClient client, OpenReply reply, ReactorTrail trail) {
+        return client.doOnRequest((request, connection) -> trail.sending(request))
+                .doOnResponse((head, connection) -> hold(head, reply));
     }
 
     /** Discarding frees what is buffered, and closes the connection unless it is back in the pool. */

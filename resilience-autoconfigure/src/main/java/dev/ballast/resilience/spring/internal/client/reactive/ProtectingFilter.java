@@ -2,11 +2,16 @@ package dev.ballast.resilience.spring.internal.client.reactive;
 
 import dev.ballast.resilience.internal.scope.Effect;
 import dev.ballast.resilience.internal.scope.Frame;
+import dev.ballast.resilience.spring.internal.client.ClientFindings;
 import dev.ballast.resilience.spring.internal.client.Exchange;
 import dev.ballast.resilience.spring.internal.client.OpenReply;
 import dev.ballast.resilience.spring.internal.client.Outbound;
-import dev.ballast.resilience.spring.internal.client.ReactorReplies;
-import dev.ballast.resilience.spring.internal.client.reply.TransportFailures;
+import dev.ballast.resilience.spring.internal.client.OutgoingRequest;
+import dev.ballast.resilience.spring.internal.client.RequestContent;
+import dev.ballast.resilience.spring.internal.client.TokenRequests;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
@@ -14,12 +19,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferUtils;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.client.reactive.ClientHttpRequest;
 import org.springframework.web.reactive.function.client.ClientRequest;
 import org.springframework.web.reactive.function.client.ClientResponse;
 import org.springframework.web.reactive.function.client.ExchangeFilterFunction;
 import org.springframework.web.reactive.function.client.ExchangeFunction;
+import org.springframework.web.reactive.function.client.WebClientRequestException;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.util.context.Context;
@@ -37,39 +44,51 @@ final class ProtectingFilter implements ExchangeFilterFunction {
             });
 
     private final Outbound outbound;
+    private final ClientFindings findings;
 
-    ProtectingFilter(Outbound outbound) {
+    ProtectingFilter(Outbound outbound, ClientFindings findings) {
         this.outbound = outbound;
+        this.findings = findings;
     }
 
     @Override
     public Mono<ClientResponse> filter(ClientRequest request, ExchangeFunction next) {
         return Mono.deferContextual(context -> {
-            Exchange exchange = outbound.open(frameOf(context), request.method().name(), request.url());
-            return exchange == null ? next.exchange(request) : send(request, next, exchange);
+            OutgoingRequest own = context.getOrDefault(OutgoingRequest.class, null);
+            Frame frame = own == null ? frameOf(context) : own.frameForSending(frameOf(context));
+            Exchange exchange = outbound.open(frame, own, request.method().name(), request.url());
+            if (frame == null || exchange == null) {
+                return next.exchange(request);
+            }
+            // What produces the body is the application's, and no longer on the way to this request.
+            return SubscribedIn.frame(frame, () -> send(request, next, exchange))
+                    .contextWrite(inner -> inner.delete(OutgoingRequest.class));
         });
     }
 
     /** A method that blocks on the reply, or turns it into a future, has its frame on the thread instead. */
-    private static @Nullable Frame frameOf(ContextView context) {
+    static @Nullable Frame frameOf(ContextView context) {
         Frame carried = Frame.live(context.getOrDefault(Frame.KEY, null));
         Frame here = Frame.current();
         return carried == null || (here != null && Effect.within(here, carried)) ? here : carried;
     }
 
-    private static Mono<ClientResponse> send(ClientRequest request, ExchangeFunction next, Exchange exchange) {
-        AtomicBoolean connected = new AtomicBoolean();
+    private Mono<ClientResponse> send(ClientRequest request, ExchangeFunction next, Exchange exchange) {
+        ConnectorTrail trail =
+                new ConnectorTrail(findings, Exchange.isWrite(request.method().name()));
         AtomicLong history = request.method().equals(HttpMethod.GET) ? null : exchange.upload();
         OpenReply reply = new OpenReply();
         ClientRequest.Builder marked = ClientRequest.from(request).body((message, context) -> {
-            if (hasConnection(message)) {
-                connected.set(true);
-                ReactorReplies.hold(message.getNativeRequest(), reply);
-            }
-            return request.body().insert(history == null ? message : StreamedUpload.around(message, history), context);
+            trail.bodyWanted(message, reply);
+            ClientHttpRequest watched = history == null
+                    ? message
+                    : StreamedUpload.around(message, history, value -> noteTokenRequest(message, value, exchange));
+            return request.body().insert(watched, context);
         });
-        exchange.begin(request.headers()::getFirst, (name, value) -> marked.headers(all -> all.set(name, value)), "");
-
+        exchange.begin(
+                request.headers()::getFirst,
+                (name, value) -> marked.headers(all -> all.set(name, value)),
+                new RequestContent("", request.body(), false));
         Sinks.One<Boolean> cut = Sinks.one();
         exchange.onCut(() -> {
             cut.emitValue(true, Sinks.EmitFailureHandler.FAIL_FAST);
@@ -77,16 +96,18 @@ final class ProtectingFilter implements ExchangeFilterFunction {
         });
         Mono<ClientResponse> reason = Mono.error(() -> exchange.reason(null));
         AtomicBoolean answered = new AtomicBoolean();
-        return Mono.defer(() -> next.exchange(marked.build()))
+        return Mono.defer(() -> trail.watch(next).exchange(marked.build()))
+                .onErrorMap(WebClientRequestException.class, ProtectingFilter::notAbandoned)
                 .timeout(cut.asMono(), reason)
-                .doOnError(failure -> {
-                    // A connection that fails after there has been one is that of a redirect.
-                    if (!connected.get() && TransportFailures.noConnection(failure)) {
-                        exchange.unsent();
-                    }
-                })
+                .doOnError(failure -> exchange.failed(failure, trail.unsent(failure)))
                 .map(response -> {
                     answered.set(true);
+                    exchange.answered(
+                            response.statusCode().value(),
+                            name -> response.headers().header(name).stream()
+                                    .findFirst()
+                                    .orElse(null),
+                            trail);
                     return protect(response, exchange, cut.asMono(), reply);
                 })
                 .doFinally(signal -> {
@@ -98,9 +119,6 @@ final class ProtectingFilter implements ExchangeFilterFunction {
     }
 
     private static ClientResponse protect(ClientResponse response, Exchange exchange, Mono<?> cut, OpenReply reply) {
-        exchange.answered(
-                response.statusCode().value(),
-                name -> !response.headers().header(name).isEmpty());
         BooleanSupplier cutShort = () -> exchange.wasCut() || reply.dropped();
         return response.mutate()
                 .body(body -> body.doOnComplete(() -> {
@@ -117,8 +135,25 @@ final class ProtectingFilter implements ExchangeFilterFunction {
                 .build();
     }
 
-    /** Reactor Netty asks for the body once it has connected; the other connectors do so beforehand. */
-    private static boolean hasConnection(ClientHttpRequest message) {
-        return message.getClass().getName().startsWith("org.springframework.http.client.reactive.Reactor");
+    /**
+     * Apache's connector reports as cancelled a request that it gave up itself, such as one whose redirect it cannot
+     * follow. That would pass for a call that nobody waits for, whose writes need no report.
+     */
+    private static Throwable notAbandoned(WebClientRequestException failure) {
+        if (!(failure.getCause() instanceof CancellationException cancelled)) {
+            return failure;
+        }
+        IOException broken = new IOException("The client gave up the request");
+        broken.addSuppressed(cancelled);
+        return new WebClientRequestException(broken, failure.getMethod(), failure.getUri(), failure.getHeaders());
+    }
+
+    /** The form is known only as it is written, by when the request counts as a write. */
+    private static void noteTokenRequest(ClientHttpRequest message, DataBuffer value, Exchange exchange) {
+        if (TokenRequests.isForm(message.getHeaders().getFirst(HttpHeaders.CONTENT_TYPE))
+                && value.readableByteCount() <= TokenRequests.LONGEST_FORM
+                && TokenRequests.hasGrant(value.toString(StandardCharsets.ISO_8859_1))) {
+            exchange.noEffect();
+        }
     }
 }

@@ -4,6 +4,7 @@ import dev.ballast.resilience.spring.internal.client.BodyLength;
 import dev.ballast.resilience.spring.internal.client.reply.SpentBodyException;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.reactivestreams.Publisher;
 import org.springframework.core.io.buffer.DataBuffer;
@@ -21,21 +22,27 @@ import reactor.core.publisher.Mono;
 class StreamedUpload extends ClientHttpRequestDecorator {
 
     private final AtomicLong history;
+    private final Consumer<DataBuffer> onValue;
 
-    private StreamedUpload(ClientHttpRequest request, AtomicLong history) {
+    private StreamedUpload(ClientHttpRequest request, AtomicLong history, Consumer<DataBuffer> onValue) {
         super(request);
         this.history = history;
+        this.onValue = onValue;
     }
 
-    static ClientHttpRequest around(ClientHttpRequest request, AtomicLong history) {
+    /** A body that is a single value is shown to {@code onValue} before it is sent. */
+    static ClientHttpRequest around(ClientHttpRequest request, AtomicLong history, Consumer<DataBuffer> onValue) {
         return request instanceof ZeroCopyHttpOutputMessage
-                ? new WithFiles(request, history)
-                : new StreamedUpload(request, history);
+                ? new WithFiles(request, history, onValue)
+                : new StreamedUpload(request, history, onValue);
     }
 
     @Override
     public Mono<Void> writeWith(Publisher<? extends DataBuffer> body) {
-        return super.writeWith(body instanceof Mono ? body : whole(length -> measured(body, length)));
+        return super.writeWith(
+                body instanceof Mono<? extends DataBuffer> value
+                        ? value.doOnNext(onValue)
+                        : whole(length -> measured(body, length)));
     }
 
     /** The parts are flattened, or the last could be measured after the end of the body. */
@@ -73,8 +80,8 @@ class StreamedUpload extends ClientHttpRequestDecorator {
 
     private static final class WithFiles extends StreamedUpload implements ZeroCopyHttpOutputMessage {
 
-        WithFiles(ClientHttpRequest request, AtomicLong history) {
-            super(request, history);
+        WithFiles(ClientHttpRequest request, AtomicLong history, Consumer<DataBuffer> onValue) {
+            super(request, history, onValue);
         }
 
         @Override

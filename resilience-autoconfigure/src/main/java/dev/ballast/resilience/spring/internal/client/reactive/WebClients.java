@@ -2,6 +2,7 @@ package dev.ballast.resilience.spring.internal.client.reactive;
 
 import dev.ballast.resilience.internal.scope.RandomKeys;
 import dev.ballast.resilience.spring.WebClientInstrumentation;
+import dev.ballast.resilience.spring.internal.client.ApacheClients;
 import dev.ballast.resilience.spring.internal.client.ClientFindings;
 import dev.ballast.resilience.spring.internal.client.Fields;
 import dev.ballast.resilience.spring.internal.client.Outbound;
@@ -11,8 +12,6 @@ import org.springframework.web.reactive.function.client.WebClient;
 
 /** Makes a {@link ProtectingFilter} the last filter of a client, where it sees the request as it is sent. */
 final class WebClients implements WebClientInstrumentation {
-
-    private static final String CONNECTORS = "org.springframework.http.client.reactive.";
 
     private final Outbound outbound;
     private final ClientFindings findings;
@@ -26,8 +25,11 @@ final class WebClients implements WebClientInstrumentation {
     public WebClient instrument(WebClient client) {
         WebClient.Builder builder = client.mutate();
         AtomicBoolean done = new AtomicBoolean(!outbound.enabled());
-        builder.filters(all ->
-                done.compareAndSet(false, !all.isEmpty() && all.get(all.size() - 1) instanceof ProtectingFilter));
+        builder.filters(all -> done.compareAndSet(
+                false,
+                !all.isEmpty()
+                        && all.get(0) instanceof EntryFilter
+                        && all.get(all.size() - 1) instanceof ProtectingFilter));
         if (done.get()) {
             return client;
         }
@@ -39,8 +41,9 @@ final class WebClients implements WebClientInstrumentation {
         if (outbound.enabled()) {
             RandomKeys.seed();
             builder.filters(all -> {
-                all.removeIf(ProtectingFilter.class::isInstance);
-                all.add(new ProtectingFilter(outbound));
+                all.removeIf(filter -> filter instanceof EntryFilter || filter instanceof ProtectingFilter);
+                all.add(0, new EntryFilter());
+                all.add(new ProtectingFilter(outbound, findings));
             });
         }
     }
@@ -49,20 +52,16 @@ final class WebClients implements WebClientInstrumentation {
         customize(builder);
         Object connector = Fields.read(builder, "connector", Object.class);
         String type = connector == null ? "" : connector.getClass().getName();
-        if (type.equals(CONNECTORS + "ReactorClientHttpConnector")) {
+        if (type.equals(ConnectorTrail.SPRING + "ReactorClientHttpConnector")) {
             ReactorPools.report(Fields.read(connector, "httpClient", Object.class), findings);
-        } else if (type.equals(CONNECTORS + "JdkClientHttpConnector")) {
+        } else if (type.equals(ConnectorTrail.SPRING + "JdkClientHttpConnector")) {
             findings.report(
                     "client-not-abortable",
                     "JdkClientHttpConnector",
                     "A call ends at its time limit, but this connector goes on reading the body and keeps the connection.",
                     "Add reactor-netty-http, which Boot then chooses for WebClient.");
-        } else if (type.equals(CONNECTORS + "HttpComponentsClientHttpConnector")) {
-            findings.report(
-                    "client-retries",
-                    "Apache HttpAsyncClient",
-                    "Unless it was told not to, it repeats a request after a 429 or 503, outside the retry budget.",
-                    "Build it with disableAutomaticRetries().");
+        } else if (type.equals(ConnectorTrail.SPRING + "HttpComponentsClientHttpConnector")) {
+            ApacheClients.stopRetries(Fields.read(connector, "client", Object.class), findings);
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.ballast.resilience.spring.internal.client.ClientFindings;
 import dev.ballast.resilience.spring.internal.client.Fields;
 import dev.ballast.resilience.spring.internal.client.Outbound;
 import dev.ballast.resilience.spring.internal.client.OutboundAutoConfiguration;
+import dev.ballast.resilience.spring.internal.client.ServiceGroupConfigurer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
@@ -30,8 +31,26 @@ public final class WebClientsAutoConfiguration {
 
     @Bean
     @ConditionalOnProperty(name = "resilience.enabled", matchIfMissing = true)
-    static WebClientBeans ballastWebClientBeans(ObjectProvider<WebClients> clients) {
-        return new WebClientBeans(clients);
+    static WebClientBeans ballastWebClientBeans(
+            ObjectProvider<WebClients> clients, ObjectProvider<ClientFindings> findings) {
+        return new WebClientBeans(clients, findings);
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = ServiceGroups.CONFIGURER)
+    @ConditionalOnProperty(name = "resilience.enabled", matchIfMissing = true)
+    static class ServiceGroups {
+        static final String CONFIGURER =
+                "org.springframework.web.reactive.function.client.support.WebClientHttpServiceGroupConfigurer";
+
+        @Bean
+        static ServiceGroupConfigurer<WebClient.Builder> ballastWebClientGroupConfigurer(
+                ObjectProvider<WebClients> clients) {
+            return new ServiceGroupConfigurer<>(
+                    CONFIGURER,
+                    WebClient.Builder.class,
+                    builder -> clients.getObject().beforeBuild(builder));
+        }
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -60,9 +79,20 @@ public final class WebClientsAutoConfiguration {
         public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
             hints.proxies().registerJdkProxy(WebClient.Builder.class);
             hints.reflection().registerType(WebClient.Builder.class, MemberCategory.INVOKE_PUBLIC_METHODS);
-            Fields.hint(hints, loader, WebClientBeans.BUILDER, "connector");
+            String client = "org.springframework.web.reactive.function.client.";
+            Fields.hint(hints, loader, client + "DefaultWebClientBuilder", "connector");
+            Fields.hint(hints, loader, client + "ExchangeFunctions$DefaultExchangeFunction", "connector", "strategies");
+            Fields.hint(hints, loader, ConnectorTrail.SPRING + "ReactorClientHttpConnector", "httpClient");
             Fields.hint(
-                    hints, loader, "org.springframework.http.client.reactive.ReactorClientHttpConnector", "httpClient");
+                    hints,
+                    loader,
+                    ConnectorTrail.SPRING + "JdkClientHttpConnector",
+                    "httpClient",
+                    "bufferFactory",
+                    "readTimeout");
+            Fields.hint(hints, loader, ConnectorTrail.SPRING + "HttpComponentsClientHttpConnector", "client");
+            Fields.hint(hints, loader, ConnectorTrail.SPRING + "HttpComponentsClientHttpRequest", "context");
+            ServiceGroupConfigurer.hint(hints, loader, ServiceGroups.CONFIGURER);
         }
     }
 }

@@ -1,9 +1,10 @@
 package dev.ballast.resilience.spring.internal.client.rest;
 
+import dev.ballast.resilience.spring.internal.client.ApacheTrail;
 import dev.ballast.resilience.spring.internal.client.Fields;
+import dev.ballast.resilience.spring.internal.client.RequestTrail;
 import org.apache.hc.core5.concurrent.Cancellable;
 import org.apache.hc.core5.http.protocol.HttpContext;
-import org.apache.hc.core5.http.protocol.HttpCoreContext;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.client.ClientHttpRequest;
 
@@ -11,11 +12,11 @@ import org.springframework.http.client.ClientHttpRequest;
 final class ApacheWire implements Wire {
 
     private final Cancellable request;
-    private final HttpContext context;
+    private final ApacheTrail trail;
 
     private ApacheWire(Cancellable request, HttpContext context) {
         this.request = request;
-        this.context = context;
+        this.trail = new ApacheTrail(context);
     }
 
     static @Nullable Wire of(ClientHttpRequest request) {
@@ -34,11 +35,14 @@ final class ApacheWire implements Wire {
         return false;
     }
 
-    /** The client puts the request into the context once it has a connection. */
+    @Override
+    public RequestTrail trail() {
+        return trail;
+    }
+
+    /** A request that was cancelled before it had a connection is never sent, whatever the failure. */
     @Override
     public boolean unsent(Throwable failure, boolean bodyBegun) {
-        return context instanceof HttpCoreContext known
-                ? !bodyBegun && known.getRequest() == null
-                : Wire.super.unsent(failure, bodyBegun);
+        return !bodyBegun && !trail.connected();
     }
 }

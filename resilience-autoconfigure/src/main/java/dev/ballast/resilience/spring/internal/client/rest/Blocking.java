@@ -2,6 +2,7 @@ package dev.ballast.resilience.spring.internal.client.rest;
 
 import dev.ballast.resilience.internal.scope.Abortable;
 import dev.ballast.resilience.spring.internal.client.Exchange;
+import dev.ballast.resilience.spring.internal.client.IoSupplier;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
@@ -9,10 +10,6 @@ import org.springframework.http.client.ClientHttpResponse;
 
 /** Runs the blocking steps of one exchange, so that each ends when the exchange is cut and none passes for complete. */
 final class Blocking {
-
-    interface Step<T> {
-        T run() throws IOException;
-    }
 
     private final Exchange exchange;
     private final Wire wire;
@@ -25,13 +22,13 @@ final class Blocking {
         this.interrupts = wire.needsInterrupt() ? exchange.interruptible() : null;
     }
 
-    <T> T run(Step<T> step) throws IOException {
+    <T> T run(IoSupplier<T> step) throws IOException {
         if (interrupts != null) {
             interrupts.attach();
         }
         try {
             failIfCut();
-            T result = step.run();
+            T result = step.get();
             // Some clients report an aborted body as its end.
             failIfCut();
             return result;

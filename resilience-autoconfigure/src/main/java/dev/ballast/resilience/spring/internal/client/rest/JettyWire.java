@@ -1,8 +1,8 @@
 package dev.ballast.resilience.spring.internal.client.rest;
 
-import dev.ballast.resilience.spring.internal.client.Exchange;
 import dev.ballast.resilience.spring.internal.client.Fields;
-import dev.ballast.resilience.spring.internal.client.reply.TransportFailures;
+import dev.ballast.resilience.spring.internal.client.JettyTrail;
+import dev.ballast.resilience.spring.internal.client.RequestTrail;
 import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -17,11 +17,11 @@ import org.springframework.http.client.ClientHttpResponse;
 final class JettyWire implements Wire {
 
     private final Request request;
-    private volatile boolean connected;
-    private volatile boolean committed;
+    private final JettyTrail trail;
 
     private JettyWire(Request request) {
         this.request = request;
+        this.trail = new JettyTrail(request);
     }
 
     static @Nullable Wire of(ClientHttpRequest request) {
@@ -30,8 +30,8 @@ final class JettyWire implements Wire {
     }
 
     @Override
-    public void prepare(Exchange exchange) {
-        request.onRequestBegin(begun -> connected = true).onRequestCommit(sent -> committed = true);
+    public RequestTrail trail() {
+        return trail;
     }
 
     @Override
@@ -46,8 +46,7 @@ final class JettyWire implements Wire {
 
     @Override
     public boolean unsent(Throwable failure, boolean bodyBegun) {
-        // Jetty begins a request before the TLS handshake, which can still fail.
-        return !connected || (!committed && TransportFailures.noConnection(failure));
+        return !trail.connected() || trail.unsent(failure);
     }
 
     /** Jetty reports a broken connection as an {@link EOFException}, which Spring takes for an empty body. */

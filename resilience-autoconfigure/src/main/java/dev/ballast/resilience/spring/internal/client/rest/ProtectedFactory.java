@@ -52,7 +52,7 @@ final class ProtectedFactory extends AbstractClientHttpRequestFactoryWrapper {
     protected ClientHttpRequest createRequest(URI uri, HttpMethod method, ClientHttpRequestFactory delegate)
             throws IOException {
         ClientHttpRequest request = delegate.createRequest(uri, method);
-        Exchange exchange = outbound.open(Frame.current(), method.name(), uri);
+        Exchange exchange = outbound.open(Frame.current(), InterceptorScope.sending(), method.name(), uri);
         // A factory of the application's may hide one that is instrumented.
         return exchange == null || request instanceof ProtectedRequest
                 ? request

@@ -3,6 +3,7 @@ package dev.ballast.resilience.spring.internal.client.rest;
 import dev.ballast.resilience.TimeLimitException;
 import dev.ballast.resilience.spring.internal.client.BodyLength;
 import dev.ballast.resilience.spring.internal.client.Exchange;
+import dev.ballast.resilience.spring.internal.client.RequestContent;
 import dev.ballast.resilience.spring.internal.client.reply.SpentBodyException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -17,7 +18,6 @@ import org.springframework.http.HttpMethod;
 import org.springframework.http.StreamingHttpOutputMessage;
 import org.springframework.http.client.ClientHttpRequest;
 import org.springframework.http.client.ClientHttpResponse;
-import org.springframework.util.DigestUtils;
 
 /** A request within a protected call. */
 final class ProtectedRequest implements ClientHttpRequest, StreamingHttpOutputMessage {
@@ -40,10 +40,10 @@ final class ProtectedRequest implements ClientHttpRequest, StreamingHttpOutputMe
 
     @Override
     public ClientHttpResponse execute() throws IOException {
-        String digest = exchange.keyed() ? digest() : "";
+        RequestContent content = content();
         Upload upload = upload();
         try {
-            exchange.begin(getHeaders()::getFirst, getHeaders()::set, digest);
+            exchange.begin(getHeaders()::getFirst, getHeaders()::set, content);
         } catch (TimeLimitException | CancellationException e) {
             throw Blocking.failure(e);
         }
@@ -53,16 +53,12 @@ final class ProtectedRequest implements ClientHttpRequest, StreamingHttpOutputMe
         try {
             return blocking.run(() -> {
                 ClientHttpResponse response = send(upload);
-                exchange.answered(
-                        response.getStatusCode().value(),
-                        name -> response.getHeaders().getFirst(name) != null);
+                exchange.answered(response.getStatusCode().value(), response.getHeaders()::getFirst, wire.trail());
                 return new ProtectedResponse(response, exchange, wire, blocking);
             });
         } catch (IOException | RuntimeException e) {
             exchange.end();
-            if (wire.unsent(e, upload != null && upload.withdraw())) {
-                exchange.unsent();
-            }
+            exchange.failed(e, wire.unsent(e, upload != null && upload.withdraw()));
             wires.failed(delegate, e);
             if (upload != null && !exchange.over()) {
                 upload.rethrowSourceFailure();
@@ -92,18 +88,24 @@ final class ProtectedRequest implements ClientHttpRequest, StreamingHttpOutputMe
         return body == null ? null : new Upload(body, history, contentType(), wire);
     }
 
-    /** Tells apart keyed requests to one URI. Only a value that is in memory anyway is written out for it, and once. */
-    private String digest() throws IOException {
+    /** Only a value that is in memory anyway is written out to be looked at, and once. */
+    private RequestContent content() throws IOException {
+        long length = getHeaders().getContentLength();
+        if (body == null) {
+            return RequestContent.EMPTY;
+        }
+        if (!exchange.needsContent(contentType(), length)) {
+            return RequestContent.UNKNOWN;
+        }
         if (written == null
-                && body != null
                 && body.repeatable()
                 && !new BodyLength(contentType()).multipart()
-                && getHeaders().getContentLength() <= LARGEST_DIGESTED) {
+                && length <= LARGEST_DIGESTED) {
             written = new InMemory();
             body.writeTo(written);
             body = written;
         }
-        return written == null ? "" : DigestUtils.md5DigestAsHex(written.toByteArray());
+        return written == null ? RequestContent.UNKNOWN : RequestContent.of(written.toByteArray(), contentType());
     }
 
     private @Nullable String contentType() {

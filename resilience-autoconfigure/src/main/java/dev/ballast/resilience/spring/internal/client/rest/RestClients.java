@@ -4,9 +4,11 @@ import dev.ballast.resilience.spring.RestInstrumentation;
 import dev.ballast.resilience.spring.internal.client.ClientFindings;
 import dev.ballast.resilience.spring.internal.client.Fields;
 import dev.ballast.resilience.spring.internal.client.Outbound;
+import java.util.List;
 import java.util.Objects;
 import org.springframework.http.client.AbstractClientHttpRequestFactoryWrapper;
 import org.springframework.http.client.ClientHttpRequestFactory;
+import org.springframework.http.client.ClientHttpRequestInitializer;
 import org.springframework.http.client.InterceptingClientHttpRequestFactory;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestTemplate;
@@ -18,28 +20,31 @@ final class RestClients implements RestInstrumentation {
 
     private final Outbound outbound;
     private final ClientFindings findings;
+    private final RequestInspector inspector;
 
     RestClients(Outbound outbound, ClientFindings findings) {
         this.outbound = outbound;
         this.findings = findings;
+        this.inspector = new RequestInspector(findings);
     }
 
     @Override
     public RestClient instrument(RestClient client) {
         ClientHttpRequestFactory factory = Fields.read(client, "clientRequestFactory", ClientHttpRequestFactory.class);
-        if (!outbound.enabled() || ProtectedFactory.within(factory) != null) {
+        List<?> initializers = Fields.read(client, "initializers", List.class);
+        boolean done = ProtectedFactory.within(factory) != null
+                && initializers != null
+                && initializers.stream().anyMatch(RequestInspector.class::isInstance);
+        if (!outbound.enabled() || done) {
             return client;
         }
         if (factory == null) {
-            findings.report(
-                    "client-not-instrumented",
-                    client.getClass().getName(),
-                    "Its request factory is out of reach, so its requests are not observed and a POST may be retried.",
-                    "Instrument the RestClient that it wraps.");
+            reportUnreachable(client);
             return client;
         }
         return client.mutate()
                 .requestFactory(inspected(protect(factory, false)))
+                .requestInitializers(this::addInspector)
                 .build();
     }
 
@@ -52,6 +57,7 @@ final class RestClients implements RestInstrumentation {
         }
         if (outbound.enabled()) {
             template.setRequestFactory(inspected(protect(factory, true)));
+            addInspector(template.getClientHttpRequestInitializers());
         }
         return template;
     }
@@ -59,8 +65,11 @@ final class RestClients implements RestInstrumentation {
     /** Nothing is reported yet, as the application may still replace the factory. */
     void customize(RestClient.Builder builder) {
         ClientHttpRequestFactory factory = Fields.read(builder, FACTORY, ClientHttpRequestFactory.class);
-        if (outbound.enabled() && factory != null) {
-            builder.requestFactory(protect(factory, false));
+        if (outbound.enabled()) {
+            builder.requestInitializers(this::addInspector);
+            if (factory != null) {
+                builder.requestFactory(protect(factory, false));
+            }
         }
     }
 
@@ -70,9 +79,24 @@ final class RestClients implements RestInstrumentation {
             // Only building shows which one Spring chooses.
             factory = Fields.read(builder.build(), "clientRequestFactory", ClientHttpRequestFactory.class);
         }
-        if (factory != null) {
+        builder.requestInitializers(this::addInspector);
+        if (factory == null) {
+            reportUnreachable(builder);
+        } else {
             builder.requestFactory(inspected(protect(factory, false)));
         }
+    }
+
+    private void addInspector(List<ClientHttpRequestInitializer> initializers) {
+        initializers.removeIf(RequestInspector.class::isInstance);
+        initializers.add(inspector);
+    }
+
+    private void reportUnreachable(Object clientOrBuilder) {
+        findings.notInstrumented(
+                clientOrBuilder.getClass().getName(),
+                "Its request factory is out of reach, so its requests are not observed and a POST may be retried.",
+                "Instrument the RestClient that it wraps.");
     }
 
     private ClientHttpRequestFactory protect(ClientHttpRequestFactory factory, boolean keepType) {

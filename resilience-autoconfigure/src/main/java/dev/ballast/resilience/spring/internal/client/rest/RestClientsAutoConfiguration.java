@@ -3,6 +3,7 @@ package dev.ballast.resilience.spring.internal.client.rest;
 import dev.ballast.resilience.spring.internal.client.ClientFindings;
 import dev.ballast.resilience.spring.internal.client.Outbound;
 import dev.ballast.resilience.spring.internal.client.OutboundAutoConfiguration;
+import dev.ballast.resilience.spring.internal.client.ServiceGroupConfigurer;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -10,6 +11,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.web.client.RestClient;
 
 /** Instruments {@code RestClient} and {@code RestTemplate}, and with them the HTTP interfaces that they serve. */
 @AutoConfiguration(after = OutboundAutoConfiguration.class)
@@ -24,8 +26,24 @@ public final class RestClientsAutoConfiguration {
 
     @Bean
     @ConditionalOnProperty(name = "resilience.enabled", matchIfMissing = true)
-    static RestBeans ballastRestBeans(ObjectProvider<RestClients> clients) {
-        return new RestBeans(clients);
+    static RestBeans ballastRestBeans(ObjectProvider<RestClients> clients, ObjectProvider<ClientFindings> findings) {
+        return new RestBeans(clients, findings);
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = ServiceGroups.CONFIGURER)
+    @ConditionalOnProperty(name = "resilience.enabled", matchIfMissing = true)
+    static class ServiceGroups {
+        static final String CONFIGURER = "org.springframework.web.client.support.RestClientHttpServiceGroupConfigurer";
+
+        @Bean
+        static ServiceGroupConfigurer<RestClient.Builder> ballastRestClientGroupConfigurer(
+                ObjectProvider<RestClients> clients) {
+            return new ServiceGroupConfigurer<>(
+                    CONFIGURER,
+                    RestClient.Builder.class,
+                    builder -> clients.getObject().beforeBuild(builder));
+        }
     }
 
     @Configuration(proxyBeanMethods = false)

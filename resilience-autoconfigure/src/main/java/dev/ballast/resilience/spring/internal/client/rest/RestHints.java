@@ -1,6 +1,8 @@
 package dev.ballast.resilience.spring.internal.client.rest;
 
+import dev.ballast.resilience.spring.internal.client.ApacheClients;
 import dev.ballast.resilience.spring.internal.client.Fields;
+import dev.ballast.resilience.spring.internal.client.ServiceGroupConfigurer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.MemberCategory;
@@ -12,15 +14,19 @@ import org.springframework.web.client.RestClient;
 final class RestHints implements RuntimeHintsRegistrar {
 
     private static final String CLIENT = "org.springframework.http.client.";
-    private static final String APACHE = "org.apache.hc.client5.http.impl.classic.";
 
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
         hints.proxies().registerJdkProxy(RestClient.Builder.class);
         hints.reflection().registerType(RestClient.Builder.class, MemberCategory.INVOKE_PUBLIC_METHODS);
         Fields.hint(hints, loader, "org.springframework.web.client.DefaultRestClientBuilder", "requestFactory");
-        Fields.hint(hints, loader, "org.springframework.web.client.DefaultRestClient", "clientRequestFactory");
-        Fields.hint(hints, loader, CLIENT + "support.HttpAccessor", "requestFactory");
+        Fields.hint(
+                hints,
+                loader,
+                "org.springframework.web.client.DefaultRestClient",
+                "clientRequestFactory",
+                "initializers");
+        Fields.hint(hints, loader, "org.springframework.web.client.RestTemplate", "uriTemplateHandler");
         Fields.hint(hints, loader, CLIENT + "AbstractClientHttpRequestFactoryWrapper", "requestFactory");
         Fields.hint(
                 hints, loader, CLIENT + "HttpComponentsClientHttpRequest", "httpClient", "httpRequest", "httpContext");
@@ -31,9 +37,10 @@ final class RestHints implements RuntimeHintsRegistrar {
         for (String kind : List.of("HttpComponents", "Jetty", "Reactor")) {
             Fields.hint(hints, loader, CLIENT + kind + "ClientHttpRequestFactory", "httpClient");
         }
-        Fields.hint(hints, loader, APACHE + "InternalHttpClient", "connManager", "execChain");
-        Fields.hint(hints, loader, APACHE + "ExecChainElement", "handler", "next");
-        Fields.hint(hints, loader, APACHE + "HttpRequestRetryExec", "retryStrategy");
+        Fields.hint(hints, loader, CLIENT + "InterceptingClientHttpRequest", "interceptors", "requestFactory");
+        Fields.hint(hints, loader, CLIENT + "BufferingClientHttpRequestWrapper", "request");
+        ApacheClients.hint(hints, loader);
+        ServiceGroupConfigurer.hint(hints, loader, RestClientsAutoConfiguration.ServiceGroups.CONFIGURER);
         Fields.hint(hints, loader, "org.eclipse.jetty.client.HttpClient", "maxConnectionsPerDestination");
     }
 }

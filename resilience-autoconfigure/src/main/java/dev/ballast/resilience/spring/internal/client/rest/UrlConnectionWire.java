@@ -3,6 +3,8 @@ package dev.ballast.resilience.spring.internal.client.rest;
 import dev.ballast.resilience.spring.internal.client.ClientFindings;
 import dev.ballast.resilience.spring.internal.client.Exchange;
 import dev.ballast.resilience.spring.internal.client.Fields;
+import dev.ballast.resilience.spring.internal.client.RequestTrail;
+import dev.ballast.resilience.spring.internal.client.UrlConnectionTrail;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -20,17 +22,24 @@ final class UrlConnectionWire implements Wire {
 
     private final HttpURLConnection connection;
     private final ClientFindings findings;
+    private final RequestTrail trail;
     private volatile @Nullable Thread largeTlsSender;
     private volatile @Nullable UrlConnectionBody body;
 
     private UrlConnectionWire(HttpURLConnection connection, ClientFindings findings) {
         this.findings = findings;
         this.connection = connection;
+        this.trail = new UrlConnectionTrail(connection, connection.getRequestMethod());
     }
 
     static @Nullable Wire of(ClientHttpRequest request, ClientFindings findings) {
         HttpURLConnection inner = Fields.read(request, "connection", HttpURLConnection.class);
         return inner == null ? null : new UrlConnectionWire(inner, findings);
+    }
+
+    @Override
+    public RequestTrail trail() {
+        return trail;
     }
 
     @Override

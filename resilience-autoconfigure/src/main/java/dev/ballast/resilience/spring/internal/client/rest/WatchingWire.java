@@ -1,7 +1,12 @@
 package dev.ballast.resilience.spring.internal.client.rest;
 
 import dev.ballast.resilience.spring.internal.client.Fields;
+import dev.ballast.resilience.spring.internal.client.JdkTrail;
 import dev.ballast.resilience.spring.internal.client.OpenReply;
+import dev.ballast.resilience.spring.internal.client.ReactorReplies;
+import dev.ballast.resilience.spring.internal.client.ReactorTrail;
+import dev.ballast.resilience.spring.internal.client.RequestTrail;
+import dev.ballast.resilience.spring.internal.client.WatchedJdkClient;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.client.ClientHttpRequest;
@@ -10,14 +15,41 @@ import org.springframework.http.client.ClientHttpRequest;
 final class WatchingWire implements Wire {
 
     private final OpenReply reply = new OpenReply();
+    private final RequestTrail trail;
 
-    private WatchingWire() {}
+    private WatchingWire(RequestTrail trail) {
+        this.trail = trail;
+    }
+
+    static @Nullable Wire ofJdk(ClientHttpRequest request) {
+        JdkTrail trail = new JdkTrail();
+        return of(
+                request,
+                java.net.http.HttpClient.class,
+                trail,
+                (client, reply) -> new WatchedJdkClient(client, reply, trail));
+    }
+
+    static @Nullable Wire ofReactor(ClientHttpRequest request) {
+        ReactorTrail trail = new ReactorTrail();
+        return of(
+                request,
+                reactor.netty.http.client.HttpClient.class,
+                trail,
+                (client, reply) -> ReactorReplies.watch(client, reply, trail));
+    }
 
     /** Replaces the request's client with the one that {@code watch} makes of it, which takes hold of the reply. */
-    static <C> @Nullable Wire of(ClientHttpRequest request, Class<C> type, BiFunction<C, OpenReply, C> watch) {
+    private static <C> @Nullable Wire of(
+            ClientHttpRequest request, Class<C> type, RequestTrail trail, BiFunction<C, OpenReply, C> watch) {
         C client = Fields.read(request, "httpClient", type);
-        WatchingWire wire = new WatchingWire();
+        WatchingWire wire = new WatchingWire(trail);
         return client != null && Fields.write(request, "httpClient", watch.apply(client, wire.reply)) ? wire : null;
+    }
+
+    @Override
+    public RequestTrail trail() {
+        return trail;
     }
 
     @Override

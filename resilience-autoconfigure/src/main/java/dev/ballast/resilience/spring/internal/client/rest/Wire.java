@@ -1,7 +1,7 @@
 package dev.ballast.resilience.spring.internal.client.rest;
 
 import dev.ballast.resilience.spring.internal.client.Exchange;
-import dev.ballast.resilience.spring.internal.client.reply.TransportFailures;
+import dev.ballast.resilience.spring.internal.client.RequestTrail;
 import java.io.IOException;
 import java.io.InputStream;
 import org.springframework.http.client.ClientHttpResponse;
@@ -10,7 +10,12 @@ import org.springframework.http.client.ClientHttpResponse;
 interface Wire {
 
     /** For an unknown client, in the hope that an interrupt ends its waits and that closing ends a body. */
-    Wire INTERRUPTED = new Wire() {};
+    Wire INTERRUPTED = () -> RequestTrail.HIDDEN;
+
+    /** For the requests of Spring's test support, which go nowhere. */
+    Wire MOCK = () -> RequestTrail.SINGLE;
+
+    RequestTrail trail();
 
     /** Just before sending. */
     default void prepare(Exchange exchange) {}
@@ -28,8 +33,7 @@ interface Wire {
 
     /** After a failure and an abort: whether it is certain that no byte of the request has left. */
     default boolean unsent(Throwable failure, boolean bodyBegun) {
-        // A connection that fails after the body has gone is that of a redirect.
-        return !bodyBegun && TransportFailures.noConnection(failure);
+        return !bodyBegun && trail().unsent(failure);
     }
 
     default InputStream body(ClientHttpResponse response) throws IOException {

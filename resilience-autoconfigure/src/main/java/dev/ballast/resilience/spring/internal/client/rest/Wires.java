@@ -2,9 +2,10 @@ package dev.ballast.resilience.spring.internal.client.rest;
 
 import dev.ballast.resilience.spring.internal.client.ApacheClients;
 import dev.ballast.resilience.spring.internal.client.ClientFindings;
+import dev.ballast.resilience.spring.internal.client.Exchange;
 import dev.ballast.resilience.spring.internal.client.Fields;
+import dev.ballast.resilience.spring.internal.client.JdkTrail;
 import dev.ballast.resilience.spring.internal.client.ReactorPools;
-import dev.ballast.resilience.spring.internal.client.ReactorReplies;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpMethod;
@@ -35,7 +36,7 @@ final class Wires {
             findings.pool("Jetty HttpClient", size == null ? Integer.MAX_VALUE : size, "maxConnectionsPerDestination");
         } else if (is(factory, "Reactor")) {
             ReactorPools.report(client, findings);
-        } else if (is(factory, "Jdk") && resendsEveryMethod()) {
+        } else if (is(factory, "Jdk") && JdkTrail.resendsEveryMethod()) {
             findings.report(
                     RETRIES,
                     "jdk.httpclient.enableAllMethodRetry",
@@ -48,26 +49,25 @@ final class Wires {
         String type = request.getClass().getName();
         Wire wire =
                 switch (type) {
-                    case SPRING + "JdkClientHttpRequest" ->
-                        WatchingWire.of(request, java.net.http.HttpClient.class, WatchedJdkClient::new);
-                    case SPRING + "ReactorClientHttpRequest" ->
-                        WatchingWire.of(request, reactor.netty.http.client.HttpClient.class, ReactorReplies::watch);
+                    case SPRING + "JdkClientHttpRequest" -> WatchingWire.ofJdk(request);
+                    case SPRING + "ReactorClientHttpRequest" -> WatchingWire.ofReactor(request);
                     case SPRING + "JettyClientHttpRequest" -> JettyWire.of(request);
                     case SPRING + "SimpleClientHttpRequest" -> UrlConnectionWire.of(request, findings);
                     case SPRING + "HttpComponentsClientHttpRequest" -> {
                         adaptApache(Fields.read(request, "httpClient", Object.class));
                         yield ApacheWire.of(request);
                     }
-                    default -> null;
+                    default -> isMock(request) ? Wire.MOCK : null;
                 };
-        if (wire == null
-                && !type.startsWith("org.springframework.test.")
-                && !type.startsWith("org.springframework.mock.")) {
+        if (wire == null) {
             findings.report(
                     "client-not-abortable",
                     type,
                     "At a time limit Ballast can only interrupt this client and close the body of its reply.",
                     "Give it timeouts of its own and switch off its retries, or use one of Spring's request factories.");
+            if (Exchange.isWrite(request.getMethod().name())) {
+                findings.hidesRedirects(type, "Use one of Spring's request factories.");
+            }
         }
         return wire == null ? Wire.INTERRUPTED : wire;
     }
@@ -93,9 +93,10 @@ final class Wires {
         }
     }
 
-    private static boolean resendsEveryMethod() {
-        String value = System.getProperty("jdk.httpclient.enableAllMethodRetry");
-        return value != null && (value.isEmpty() || Boolean.parseBoolean(value));
+    /** Whether a request or factory belongs to Spring's test support, and so sends nothing. */
+    static boolean isMock(Object requestOrFactory) {
+        String type = requestOrFactory.getClass().getName();
+        return type.startsWith("org.springframework.test.") || type.startsWith("org.springframework.mock.");
     }
 
     private static boolean is(ClientHttpRequestFactory factory, String kind) {

@@ -1,6 +1,5 @@
-package dev.ballast.resilience.spring.internal.client.rest;
+package dev.ballast.resilience.spring.internal.client;
 
-import dev.ballast.resilience.spring.internal.client.OpenReply;
 import java.io.IOException;
 import java.net.Authenticator;
 import java.net.CookieHandler;
@@ -22,32 +21,40 @@ import java.util.concurrent.Flow.Subscription;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 
-/** The JDK's client for one request, which takes hold of the body as soon as it begins. */
-final class WatchedJdkClient extends HttpClient {
+/** The JDK's client for one request, which records its trail and takes hold of the body as soon as it begins. */
+public final class WatchedJdkClient extends HttpClient {
 
     private final HttpClient client;
     private final OpenReply reply;
+    private final JdkTrail trail;
 
-    WatchedJdkClient(HttpClient client, OpenReply reply) {
+    public WatchedJdkClient(HttpClient client, OpenReply reply, JdkTrail trail) {
         this.client = client;
         this.reply = reply;
+        this.trail = trail;
     }
 
     @Override
     public <T> HttpResponse<T> send(HttpRequest request, BodyHandler<T> handler)
             throws IOException, InterruptedException {
-        return client.send(request, watched(handler));
+        HttpResponse<T> response = client.send(trail.watch(request), watched(handler));
+        trail.awaits(CompletableFuture.completedFuture(response));
+        return response;
     }
 
     @Override
     public <T> CompletableFuture<HttpResponse<T>> sendAsync(HttpRequest request, BodyHandler<T> handler) {
-        return client.sendAsync(request, watched(handler));
+        CompletableFuture<HttpResponse<T>> response = client.sendAsync(trail.watch(request), watched(handler));
+        trail.awaits(response);
+        return response;
     }
 
     @Override
     public <T> CompletableFuture<HttpResponse<T>> sendAsync(
             HttpRequest request, BodyHandler<T> handler, PushPromiseHandler<T> pushes) {
-        return client.sendAsync(request, watched(handler), pushes);
+        CompletableFuture<HttpResponse<T>> response = client.sendAsync(trail.watch(request), watched(handler), pushes);
+        trail.awaits(response);
+        return response;
     }
 
     @Override

@@ -1,0 +1,32 @@
+package dev.ballast.resilience.spring.internal.client;
+
+import dev.ballast.resilience.spring.internal.client.reply.TransportFailures;
+import org.apache.hc.client5.http.protocol.HttpClientContext;
+import org.apache.hc.client5.http.protocol.RedirectLocations;
+import org.apache.hc.core5.http.protocol.HttpContext;
+
+/** Reads the trail of one request from the context that Apache's client keeps for it. Load this only when it is present. */
+public final class ApacheTrail implements RequestTrail {
+
+    private final HttpClientContext context;
+
+    public ApacheTrail(HttpContext context) {
+        this.context = HttpClientContext.cast(context);
+    }
+
+    /** The client puts the request into the context once it has a connection. */
+    public boolean connected() {
+        return context.getRequest() != null;
+    }
+
+    @Override
+    public boolean unsent(Throwable failure) {
+        return !connected() && TransportFailures.noConnection(failure);
+    }
+
+    @Override
+    public boolean direct() {
+        RedirectLocations followed = context.getRedirectLocations();
+        return followed == null || followed.size() == 0;
+    }
+}

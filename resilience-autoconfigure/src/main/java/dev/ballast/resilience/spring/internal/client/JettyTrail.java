@@ -1,0 +1,45 @@
+package dev.ballast.resilience.spring.internal.client;
+
+import dev.ballast.resilience.spring.internal.client.reply.TransportFailures;
+import java.util.List;
+import org.eclipse.jetty.client.Request;
+import org.eclipse.jetty.client.transport.HttpExchange;
+import org.eclipse.jetty.client.transport.HttpRequest;
+
+/** Follows one request through Jetty's client. Load this only when it is present. */
+public final class JettyTrail implements RequestTrail {
+
+    private final Request request;
+    private volatile boolean connected;
+    private volatile boolean committed;
+
+    /** Before the request is sent. */
+    public JettyTrail(Request request) {
+        this.request = request;
+        request.onRequestBegin(begun -> connected = true).onRequestCommit(sent -> committed = true);
+    }
+
+    /** If not, and the request has been aborted, it never will be sent. */
+    public boolean connected() {
+        return connected;
+    }
+
+    /** Jetty begins a request before the TLS handshake, which can still fail. */
+    @Override
+    public boolean unsent(Throwable failure) {
+        return !committed && TransportFailures.noConnection(failure);
+    }
+
+    /** A conversation has one exchange for each request that Jetty made. */
+    @Override
+    public boolean direct() {
+        if (!(request instanceof HttpRequest known)) {
+            return false;
+        }
+        List<HttpExchange> exchanges = List.copyOf(known.getConversation().getExchanges());
+        return exchanges.stream()
+                .limit(Math.max(0, exchanges.size() - 1))
+                .allMatch(earlier ->
+                        RequestTrail.asksForCredentials(earlier.getResponse().getStatus()));
+    }
+}

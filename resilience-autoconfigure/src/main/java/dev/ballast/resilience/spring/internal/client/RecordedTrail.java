@@ -1,0 +1,69 @@
+package dev.ballast.resilience.spring.internal.client;
+
+import dev.ballast.resilience.spring.internal.client.reply.TransportFailures;
+import java.io.IOException;
+import java.net.ProtocolException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The trail of a blocking client whose requests are out of reach, as they are below Feign. A hook inside the client finds
+ * the trail on its thread and reports each request that it sends.
+ */
+public final class RecordedTrail implements RequestTrail {
+
+    private static final ThreadLocal<@Nullable RecordedTrail> CURRENT = new ThreadLocal<>();
+    private static final int UNANSWERED = 0;
+
+    private final boolean write;
+    private boolean sent;
+    private int status = UNANSWERED;
+    private boolean direct = true;
+
+    /** A write is kept from being sent again when its first request may have taken effect. */
+    public RecordedTrail(boolean write) {
+        this.write = write;
+    }
+
+    /** Null unless this thread is inside {@link #record}. */
+    public static @Nullable RecordedTrail current() {
+        return CURRENT.get();
+    }
+
+    /** Runs the client, whose hooks then report here. */
+    public <T> T record(IoSupplier<T> client) throws IOException {
+        return client.getWith(CURRENT, this);
+    }
+
+    /**
+     * The client has a connection and is about to send a request on it.
+     *
+     * @throws ProtocolException which no client retries, if this would repeat a write
+     */
+    public void sending() throws ProtocolException {
+        if (sent && write && (status == UNANSWERED || status >= 500)) {
+            throw new ProtocolException("The request may have taken effect, so the client must not send it again");
+        }
+        sent();
+    }
+
+    /** For a hook that learns of a request only afterwards. */
+    public void sent() {
+        direct &= !sent || (status >= 400 && status < 500);
+        sent = true;
+        status = UNANSWERED;
+    }
+
+    public void answered(int responseStatus) {
+        status = responseStatus;
+    }
+
+    @Override
+    public boolean unsent(Throwable failure) {
+        return !sent && TransportFailures.noConnection(failure);
+    }
+
+    @Override
+    public boolean direct() {
+        return direct;
+    }
+}

@@ -1,0 +1,86 @@
+package dev.ballast.resilience.spring.internal.client.feign;
+
+import dev.ballast.resilience.spring.internal.client.Fields;
+import dev.ballast.resilience.spring.internal.client.IoSupplier;
+import dev.ballast.resilience.spring.internal.client.RecordedTrail;
+import dev.ballast.resilience.spring.internal.client.RequestTrail;
+import dev.ballast.resilience.spring.internal.client.UrlConnectionTrail;
+import feign.Client;
+import feign.Request;
+import feign.Response;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.URL;
+import java.util.Set;
+import javax.net.ssl.HostnameVerifier;
+import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Feign's default client, reporting to the {@link RecordedTrail} of its thread. */
+final class RecordingUrlConnections extends Client.Default {
+
+    /** Later releases of Feign have both. A subclass of either may do more than a copy of its fields would. */
+    private static final Set<String> DEFAULT_CLIENTS = Set.of("feign.Client$Default", "feign.DefaultClient");
+
+    private static final ThreadLocal<@Nullable Opened> OPENED = new ThreadLocal<>();
+
+    private RecordingUrlConnections(Client original, boolean streams) {
+        super(
+                Fields.read(original, "sslContextFactory", SSLSocketFactory.class),
+                Fields.read(original, "hostnameVerifier", HostnameVerifier.class),
+                streams);
+    }
+
+    /** A client with the same settings, or null if this is not the default client or they are out of reach. */
+    static @Nullable Client insteadOf(Client original) {
+        Boolean streams = Fields.read(original, "disableRequestBuffering", Boolean.class);
+        boolean copyable = DEFAULT_CLIENTS.contains(original.getClass().getName())
+                && "sslContextFactory".equals(Fields.holding(original, SSLSocketFactory.class))
+                && "hostnameVerifier".equals(Fields.holding(original, HostnameVerifier.class));
+        return copyable && streams != null ? new RecordingUrlConnections(original, streams) : null;
+    }
+
+    @Override
+    public Response execute(Request request, Request.Options options) throws IOException {
+        RecordedTrail recorded = RecordedTrail.current();
+        IoSupplier<Response> client = () -> super.execute(request, options);
+        if (recorded == null) {
+            return client.get();
+        }
+        Opened opened = new Opened(request.httpMethod().name());
+        try {
+            Response response = client.getWith(OPENED, opened);
+            recorded.sent();
+            if (!opened.trail.direct()) {
+                recorded.sent();
+            }
+            recorded.answered(response.status());
+            return response;
+        } catch (IOException e) {
+            if (!opened.trail.unsent(e)) {
+                recorded.sent();
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public HttpURLConnection getConnection(URL url) throws IOException {
+        HttpURLConnection connection = super.getConnection(url);
+        Opened opened = OPENED.get();
+        if (opened != null) {
+            opened.trail = new UrlConnectionTrail(connection, opened.method);
+        }
+        return connection;
+    }
+
+    /** Carries the connection's trail out of the superclass, which keeps the connection to itself. */
+    private static final class Opened {
+        final String method;
+        RequestTrail trail = RequestTrail.HIDDEN;
+
+        Opened(String method) {
+            this.method = method;
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.ballast.resilience.spring.internal.client.reactive;
+
+import dev.ballast.resilience.internal.scope.Frame;
+import dev.ballast.resilience.spring.internal.client.OutgoingRequest;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.reactive.function.client.ClientRequest;
+import org.springframework.web.reactive.function.client.ClientResponse;
+import org.springframework.web.reactive.function.client.ExchangeFilterFunction;
+import org.springframework.web.reactive.function.client.ExchangeFunction;
+import reactor.core.publisher.Mono;
+
+/**
+ * The first filter of a client. It runs the others in the scope of an {@link OutgoingRequest}.
+ *
+ * <p>Spring composes filters by calling {@link #andThen} on the first. That lets this one keep the {@link ProtectingFilter}
+ * next to the connector, even below filters that were added later by {@code mutate()}.
+ */
+final class EntryFilter implements ExchangeFilterFunction {
+
+    private final ExchangeFilterFunction others;
+    private final @Nullable ProtectingFilter last;
+
+    EntryFilter() {
+        this((request, next) -> next.exchange(request), null);
+    }
+
+    private EntryFilter(ExchangeFilterFunction others, @Nullable ProtectingFilter last) {
+        this.others = others;
+        this.last = last;
+    }
+
+    @Override
+    public ExchangeFilterFunction andThen(ExchangeFilterFunction after) {
+        return after instanceof ProtectingFilter protecting
+                ? new EntryFilter(others, protecting)
+                : new EntryFilter(others.andThen(after), last);
+    }
+
+    @Override
+    public Mono<ClientResponse> filter(ClientRequest request, ExchangeFunction next) {
+        ExchangeFunction sender = last == null ? next : last.apply(next);
+        return Mono.deferContextual(context -> {
+            Frame frame = ProtectingFilter.frameOf(context);
+            if (frame == null || frame.call() == null) {
+                return others.filter(request, sender);
+            }
+            OutgoingRequest outgoing =
+                    new OutgoingRequest(frame, request.method().name(), request.url(), null);
+            // Closed before the signal goes on, as what follows may run on this thread and be a write of the call.
+            return SubscribedIn.frame(outgoing.scope(), () -> others.filter(request, sender))
+                    .doOnEach(signal -> outgoing.close())
+                    .doOnCancel(outgoing::close)
+                    .contextWrite(inner -> inner.put(OutgoingRequest.class, outgoing));
+        });
+    }
+}

@@ -1,0 +1,83 @@
+package dev.ballast.resilience.spring.internal.client.rest;
+
+import dev.ballast.resilience.internal.scope.Effect;
+import dev.ballast.resilience.internal.scope.Frame;
+import dev.ballast.resilience.spring.internal.client.ClientFindings;
+import dev.ballast.resilience.spring.internal.client.Exchange;
+import dev.ballast.resilience.spring.internal.client.Fields;
+import java.util.ArrayList;
+import java.util.List;
+import org.springframework.http.client.ClientHttpRequest;
+import org.springframework.http.client.ClientHttpRequestFactory;
+import org.springframework.http.client.ClientHttpRequestInitializer;
+import org.springframework.http.client.ClientHttpRequestInterceptor;
+
+/**
+ * Looks at each request of a protected call as its client has created it, and so sees the interceptors and the request
+ * factory that the client has by then. An interceptor of Ballast's own would make Spring buffer every upload.
+ */
+final class RequestInspector implements ClientHttpRequestInitializer {
+
+    private static final int MOST_LAYERS = 16;
+    private static final String INTERCEPTORS = "interceptors";
+
+    private final ClientFindings findings;
+
+    RequestInspector(ClientFindings findings) {
+        this.findings = findings;
+    }
+
+    @Override
+    public void initialize(ClientHttpRequest request) {
+        Frame frame = request instanceof ProtectedRequest ? null : Frame.current();
+        if (frame == null || frame.call() == null) {
+            return;
+        }
+        List<Object> layers = layersOf(request);
+        Object innermost = layers.get(layers.size() - 1);
+        if (isProtected(innermost)) {
+            layers.stream().filter(RequestInspector::isIntercepting).findFirst().ifPresent(this::bracketInterceptors);
+        } else if (layers.stream().noneMatch(Wires::isMock)) {
+            findings.notInstrumented(
+                    innermost.getClass().getName(),
+                    "The client was given this request factory after it had been instrumented. Its requests get no"
+                            + " deadline and no key, and each POST counts as if it had taken effect.",
+                    "Set the factory on Boot's builder, or pass the client to RestInstrumentation afterwards.");
+            if (Exchange.isWrite(request.getMethod().name())) {
+                Effect.begin(frame, null);
+            }
+        }
+    }
+
+    private void bracketInterceptors(Object request) {
+        List<?> interceptors = Fields.read(request, INTERCEPTORS, List.class);
+        if (interceptors == null || !Fields.write(request, INTERCEPTORS, InterceptorScope.around(interceptors))) {
+            findings.notInstrumented(
+                    ClientHttpRequestInterceptor.class.getName(),
+                    "Interceptors are out of reach, so a POST that one of them makes counts as a write of the call.",
+                    "Wrap such a POST in Ballast.repeatable.");
+        }
+    }
+
+    /** The request and what it wraps, down to the request or factory that does the I/O or is Ballast's. */
+    private static List<Object> layersOf(ClientHttpRequest request) {
+        List<Object> layers = new ArrayList<>();
+        for (Object layer = request; layer != null && layers.size() < MOST_LAYERS; ) {
+            layers.add(layer);
+            Object inner = Fields.wrapped(layer, ClientHttpRequest.class);
+            layer = isProtected(layer)
+                    ? null
+                    : inner != null ? inner : Fields.wrapped(layer, ClientHttpRequestFactory.class);
+        }
+        return layers;
+    }
+
+    private static boolean isProtected(Object layer) {
+        return layer instanceof ProtectedRequest
+                || (layer instanceof ClientHttpRequestFactory factory && ProtectedFactory.within(factory) != null);
+    }
+
+    private static boolean isIntercepting(Object layer) {
+        return layer.getClass().getName().equals("org.springframework.http.client.InterceptingClientHttpRequest");
+    }
+}

@@ -78,7 +78,7 @@ record Async(Frame frame, Executor context, Platform platform, Consumer<Throwabl
         await(new CompletableFuture<>(), nanos, task);
     }
 
-    private static void log(Throwable thrown) {
+    static void log(Throwable thrown) {
         LoggerFactory.getLogger(Pipeline.class).error("Work that no caller waits for failed", Redacted.copyOf(thrown));
     }
 }

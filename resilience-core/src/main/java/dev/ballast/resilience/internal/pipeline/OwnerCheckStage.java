@@ -80,12 +80,12 @@ final class OwnerCheckStage extends Stage {
     void start(Async async, long now, Consumer<@Nullable Object> done) {
         Watched call = watched.get(Site.call(async.frame()));
         if (call == null || !confirm(call.lookup())) {
-            next.start(async, now, done);
+            next.launch(async, now, done);
             return;
         }
         // The thread that completes the attempt says nothing about its caller, but the request does.
         Caller before = senderOf(async.frame());
-        next.start(async, now, outcome -> {
+        next.launch(async, now, outcome -> {
             if (!Objects.equals(before, senderOf(async.frame()))) {
                 call.lookup().doubtOwner();
             }

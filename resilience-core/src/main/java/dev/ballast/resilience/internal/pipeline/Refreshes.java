@@ -51,7 +51,7 @@ final class Refreshes {
         Call call = new Call(callerOnly(frame), deadline, site.id, site.target.forRefresh(input));
         Abortable work = Abortable.limited(call, deadline, site.platform.aborts());
         Registration timer = site.platform.scheduler().schedule(limit, work::abort);
-        Consumer<@Nullable Object> done = outcome -> {
+        Consumer<@Nullable Object> finish = outcome -> {
             timer.close();
             work.finish();
             call.end();
@@ -60,7 +60,9 @@ final class Refreshes {
             lookup.called(asksTheSame(lookup, input) ? outcome : OUTDATED, call.degradations());
             Discard.outcome(outcome);
         };
-        Async async = caller == null ? Async.capture(work, site.platform) : caller.in(work);
+        // The caller has its answer by now, so what a refresh throws ends the refresh and not that call.
+        Completion done = new Completion(finish, Async::log);
+        Async async = (caller == null ? Async.capture(work, site.platform) : caller.in(work)).withBackstop(done::fail);
         owners.watch(call, lookup);
         Runnable body = () -> {
             if (!owners.confirm(lookup)) {
@@ -68,7 +70,7 @@ final class Refreshes {
             } else if (caller == null) {
                 done.accept(run(work));
             } else {
-                next.start(async, site.clock.nanoTime(), done);
+                next.launch(async, site.clock.nanoTime(), done);
             }
         };
         if (!async.on(site.dependency.isolated(), body)) {

@@ -83,7 +83,7 @@ final class StaleStage extends Stage {
         if (found instanceof Lookup lookup) {
             followLater(lookup, async, now, outcome -> recoverLater(lookup, outcome, async, done));
         } else if (found == null) {
-            next.start(async, now, done);
+            next.launch(async, now, done);
         } else {
             done.accept(found);
         }
@@ -94,7 +94,7 @@ final class StaleStage extends Stage {
         switch (lookup.plan(now)) {
             case CALL -> {
                 owners.watch(Site.call(frame), lookup);
-                next.start(async, now, outcome -> done.accept(called(lookup, outcome, frame)));
+                next.launch(async, now, outcome -> done.accept(called(lookup, outcome, frame)));
             }
             case SERVE -> done.accept(lookup.value());
             case SERVE_AND_REFRESH -> done.accept(hit(lookup, Lookup.Plan.SERVE_AND_REFRESH, frame, async));

@@ -14,6 +14,7 @@ import org.springframework.aop.framework.AopConfigException;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.support.DefaultIntroductionAdvisor;
 import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostProcessor;
+import org.springframework.core.NativeDetector;
 import org.springframework.core.Ordered;
 import org.springframework.util.ClassUtils;
 
@@ -62,7 +63,9 @@ final class DataSourcePostProcessor implements SmartInstantiationAwareBeanPostPr
     }
 
     private boolean canWatch(Class<?> type) {
+        // A native image would have to know each driver's interfaces when it is built.
         return enabled
+                && !NativeDetector.inNativeImage()
                 && DataSource.class.isAssignableFrom(type)
                 && !WatchedDataSource.class.isAssignableFrom(type)
                 && (Proxy.isProxyClass(type) || !hasFinalParts(ClassUtils.getUserClass(type)));
@@ -83,6 +86,8 @@ final class DataSourcePostProcessor implements SmartInstantiationAwareBeanPostPr
         factory.setProxyTargetClass(true);
         factory.addAdvisor(new DefaultIntroductionAdvisor(new Watcher(engine)));
         factory.addInterface(WatchedDataSource.class);
+        // Spring then finds the advice once, and not for each connection.
+        factory.setFrozen(true);
         return factory;
     }
 
@@ -99,7 +104,12 @@ final class DataSourcePostProcessor implements SmartInstantiationAwareBeanPostPr
             if (name.equals("isWrapperFor") && invocation.getArguments()[0] == WatchedDataSource.class) {
                 return true;
             }
-            Object result = invocation.proceed();
+            // The usual way to borrow is spared reflection.
+            Object result = name.equals("getConnection")
+                            && invocation.getArguments().length == 0
+                            && invocation.getThis() instanceof DataSource source
+                    ? source.getConnection()
+                    : invocation.proceed();
             return name.equals("getConnection")
                             && invocation.getMethod().getReturnType().isInterface()
                             && result instanceof Connection connection

@@ -48,7 +48,7 @@ public final class JdbcAutoConfiguration {
                 null,
                 bean,
                 "Its statements are not seen, so they outlast time limits and an auto-commit write may be retried. Its class"
-                        + " or one of its methods is final, or the bean was created before Ballast could wrap it.",
+                        + " or one of its methods is final, it was created too early, or this is a native image.",
                 "Return it wrapped in a DelegatingDataSource, and do not inject it into a post-processor.");
     }
 }

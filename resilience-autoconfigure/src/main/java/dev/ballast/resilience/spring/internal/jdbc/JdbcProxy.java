@@ -1,6 +1,7 @@
 package dev.ballast.resilience.spring.internal.jdbc;
 
 import dev.ballast.resilience.internal.scope.Frame;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -15,14 +16,22 @@ import org.springframework.util.ClassUtils;
  *
  * @param <T> the JDBC interface
  */
-abstract class JdbcProxy<T> implements InvocationHandler {
+abstract class JdbcProxy<T extends AutoCloseable> implements InvocationHandler {
 
-    private static final ClassValue<Class<?>[]> INTERFACES = new ClassValue<>() {
+    /** Finding a proxy's class by its interfaces would cost more than all else that a query pays outside calls. */
+    private static final ClassValue<Constructor<?>> CONSTRUCTORS = new ClassValue<>() {
         @Override
-        protected Class<?>[] computeValue(Class<?> type) {
-            return Stream.of(ClassUtils.getAllInterfacesForClass(type, type.getClassLoader()))
-                    .filter(each -> Modifier.isPublic(each.getModifiers()) && !each.isSealed())
+        protected Constructor<?> computeValue(Class<?> type) {
+            Class<?>[] interfaces = Stream.of(ClassUtils.getAllInterfacesForClass(type, type.getClassLoader()))
+                    .filter(each -> Modifier.isPublic(each.getModifiers())
+                            && each.getModule().isExported(each.getPackageName()))
+                    .filter(each -> !each.isSealed())
                     .toArray(Class<?>[]::new);
+            Object sample =
+                    Proxy.newProxyInstance(type.getClassLoader(), interfaces, (proxy, method, arguments) -> null);
+            Constructor<?> constructor = sample.getClass().getConstructors()[0];
+            constructor.setAccessible(true);
+            return constructor;
         }
     };
 
@@ -46,8 +55,11 @@ abstract class JdbcProxy<T> implements InvocationHandler {
     }
 
     final Object newProxy() {
-        Class<?> type = target.getClass();
-        return Proxy.newProxyInstance(type.getClassLoader(), INTERFACES.get(type), this);
+        try {
+            return CONSTRUCTORS.get(target.getClass()).newInstance(this);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("Cannot watch " + target.getClass().getName(), e);
+        }
     }
 
     @Override
@@ -61,6 +73,12 @@ abstract class JdbcProxy<T> implements InvocationHandler {
     }
 
     abstract @Nullable Object handle(Object proxy, Method method, @Nullable Object[] arguments) throws Throwable;
+
+    /** Every query closes a statement and a connection, so that is spared reflection. */
+    final @Nullable Object closeTarget() throws Exception {
+        target.close();
+        return null;
+    }
 
     final @Nullable Object forward(Method method, @Nullable Object[] arguments) throws Throwable {
         try {

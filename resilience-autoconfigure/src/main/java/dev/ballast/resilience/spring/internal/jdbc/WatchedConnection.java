@@ -33,8 +33,10 @@ final class WatchedConnection extends JdbcProxy<Connection> {
     Object handle(Object proxy, Method method, @Nullable Object[] arguments) throws Throwable {
         return switch (method.getName()) {
             case "createStatement", "prepareStatement", "prepareCall" -> {
-                Object created = forward(method, arguments);
                 String sql = arguments.length > 0 && arguments[0] instanceof String text ? text : null;
+                boolean usual =
+                        sql != null && arguments.length == 1 && method.getName().equals("prepareStatement");
+                Object created = usual ? target.prepareStatement(sql) : forward(method, arguments);
                 yield created instanceof Statement statement && !isWatched(statement)
                         ? new WatchedStatement(statement, sql, this, proxy).newProxy()
                         : created;
@@ -45,8 +47,8 @@ final class WatchedConnection extends JdbcProxy<Connection> {
                     "setSavepoint",
                     "releaseSavepoint",
                     "setReadOnly",
-                    "setTransactionIsolation",
-                    "close" -> letFinish(() -> control(method, arguments));
+                    "setTransactionIsolation" -> letFinish(() -> control(method, arguments));
+            case "close" -> letFinish(() -> writes.close(this::closeTarget));
             case "unwrap" -> {
                 writes.handedOutDriversOwnApi();
                 yield forward(method, arguments);
@@ -82,7 +84,6 @@ final class WatchedConnection extends JdbcProxy<Connection> {
             case "setAutoCommit" -> writes.setAutoCommit(Boolean.TRUE.equals(first), call);
             case "setSavepoint" -> writes.setSavepoint(call);
             case "releaseSavepoint" -> writes.releaseSavepoint(first, call);
-            case "close" -> writes.close(call);
             default -> call.run();
         };
     }

@@ -1,5 +1,7 @@
 package dev.ballast.integration.http;
 
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelFutureListener;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -100,6 +102,18 @@ final class Partner implements AutoCloseable {
     static Script hangUp() {
         return (request, response) -> response.withConnection(
                         connection -> connection.channel().close())
+                .neverComplete();
+    }
+
+    /** A success whose body ends early. It is written past the server's codec. */
+    static Script brokenOff() {
+        String start = "HTTP/1.1 200 OK\r\nContent-Length: 100\r\n\r\nrece";
+        return (request, response) -> response.withConnection(connection -> connection
+                        .channel()
+                        .pipeline()
+                        .firstContext()
+                        .writeAndFlush(Unpooled.copiedBuffer(start, StandardCharsets.US_ASCII))
+                        .addListener(ChannelFutureListener.CLOSE))
                 .neverComplete();
     }
 

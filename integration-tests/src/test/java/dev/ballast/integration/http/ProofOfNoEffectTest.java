@@ -24,7 +24,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.http.HttpMethod;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** What does, and what does not, show that a POST did nothing, with every client. */
@@ -179,11 +178,7 @@ class ProofOfNoEffectTest {
     @ParameterizedTest
     @EnumSource(names = {"REST_JDK", "WEB_REACTOR", "FEIGN_APACHE", "FEIGN_OKHTTP"})
     void aSuccessWhoseBodyBreaksOffLeavesAKeyedWriteInDoubt(ClientKind kind) {
-        Route orders = PARTNER.route((request, response) -> response.header("Content-Length", "100")
-                .sendString(Flux.just("rece"))
-                .then()
-                .doFinally(signal -> response.withConnection(
-                        connection -> connection.channel().close())));
+        Route orders = PARTNER.route(Partner.brokenOff());
 
         assertThatThrownBy(() -> callers.keyed(() -> callers.sender(kind).post(orders.uri(), "charge")))
                 .isInstanceOf(UnknownOutcomeException.class);

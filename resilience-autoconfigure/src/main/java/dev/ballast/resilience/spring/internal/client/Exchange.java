@@ -107,6 +107,8 @@ public final class Exchange {
         if (!isWrite(method)) {
             if (own != null) {
                 own.reading();
+            } else {
+                OutgoingRequest.readingAround(frame, method, uri);
             }
         } else if (!content.asksForToken() && !TokenRequests.hasGrant(uri.getRawQuery())) {
             String set = header.apply(KEY);

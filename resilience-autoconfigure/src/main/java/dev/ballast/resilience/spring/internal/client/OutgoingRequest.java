@@ -43,6 +43,14 @@ public final class OutgoingRequest {
                 .toList();
     }
 
+    /** On Spring 6, a second request down one chain skips the remaining interceptors, so it is known only by its path. */
+    static void readingAround(Frame at, String method, URI target) {
+        RepeatableScope.purposesAround(at, OutgoingRequest.class).stream()
+                .filter(request ->
+                        request.method.equals(method) && pathOf(request.uri).equals(pathOf(target)))
+                .forEach(OutgoingRequest::reading);
+    }
+
     /** The frame for its interceptors. */
     public Frame scope() {
         return scope;

@@ -65,6 +65,16 @@ class LoadBalancerTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
+    void aBalancerThatRetriesWritesIsReported(boolean retries) {
+        runner.withPropertyValues("spring.cloud.loadbalancer.retry.retry-on-all-operations=" + retries)
+                .run(context -> assertThat(
+                                context.getBean(Engine.class).findings().all())
+                        .filteredOn(finding -> finding.toString().contains("Spring Cloud LoadBalancer"))
+                        .hasSize(retries ? 1 : 0));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
     void withoutAnInstanceNothingWasSentAndWithOneItWas(boolean feignOnApache) {
         runner.withPropertyValues("spring.cloud.openfeign.httpclient.hc5.enabled=" + feignOnApache)
                 .run(context -> {

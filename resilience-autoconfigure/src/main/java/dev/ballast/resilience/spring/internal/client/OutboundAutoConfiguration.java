@@ -14,6 +14,8 @@ import org.springframework.util.function.SingletonSupplier;
 @EnableConfigurationProperties(ClientProperties.class)
 public final class OutboundAutoConfiguration {
 
+    private static final String BALANCER_RETRIES_WRITES = "spring.cloud.loadbalancer.retry.retry-on-all-operations";
+
     /** The engine is looked up late, since beans that it needs may themselves build clients. */
     @Bean
     Outbound ballastOutbound(Environment environment, ObjectProvider<Engine> engine, ClientProperties properties) {
@@ -25,7 +27,15 @@ public final class OutboundAutoConfiguration {
     }
 
     @Bean
-    ClientFindings ballastClientFindings(Outbound outbound) {
-        return new ClientFindings(outbound);
+    ClientFindings ballastClientFindings(Outbound outbound, Environment environment) {
+        ClientFindings findings = new ClientFindings(outbound);
+        if (Boolean.parseBoolean(environment.getProperty(BALANCER_RETRIES_WRITES))) {
+            findings.report(
+                    "client-retries",
+                    "Spring Cloud LoadBalancer",
+                    "It sends a POST again by itself, also one that may have taken effect.",
+                    "Remove " + BALANCER_RETRIES_WRITES + ", or send each write with Idempotency.KEYED.");
+        }
+        return findings;
     }
 }

@@ -1,6 +1,7 @@
 package dev.ballast.integration.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
@@ -48,6 +49,15 @@ class DataSourceTest extends DatabaseScenario {
         try (Connection connection = pool.getConnection()) {
             assertThat(connection.unwrap(PGConnection.class).getBackendPID()).isPositive();
             assertThat(connection.createStatement().getConnection()).isSameAs(connection);
+        }
+    }
+
+    @Test
+    void evictsAConnectionThatItHandedOut() throws SQLException {
+        try (Connection connection = pool.getConnection()) {
+            Connection physical = (Connection) connection.unwrap(PGConnection.class);
+            pool.evictConnection(connection);
+            await().until(physical::isClosed);
         }
     }
 

@@ -104,9 +104,16 @@ final class DataSourcePostProcessor implements SmartInstantiationAwareBeanPostPr
             if (name.equals("isWrapperFor") && invocation.getArguments()[0] == WatchedDataSource.class) {
                 return true;
             }
+            // A pool knows only its own connections, as when it is asked to evict one.
+            Object[] arguments = invocation.getArguments();
+            for (int i = 0; i < arguments.length; i++) {
+                if (arguments[i] instanceof Connection connection) {
+                    arguments[i] = JdbcProxy.unwatched(connection);
+                }
+            }
             // The usual way to borrow is spared reflection.
             Object result = name.equals("getConnection")
-                            && invocation.getArguments().length == 0
+                            && arguments.length == 0
                             && invocation.getThis() instanceof DataSource source
                     ? source.getConnection()
                     : invocation.proceed();

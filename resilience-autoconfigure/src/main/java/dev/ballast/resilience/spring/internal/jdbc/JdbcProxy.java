@@ -48,6 +48,11 @@ abstract class JdbcProxy<T extends AutoCloseable> implements InvocationHandler {
         return jdbcObject instanceof Proxy && Proxy.getInvocationHandler(jdbcObject) instanceof JdbcProxy;
     }
 
+    /** The pool's or driver's own object. */
+    static Object unwatched(Object jdbcObject) {
+        return isWatched(jdbcObject) ? ((JdbcProxy<?>) Proxy.getInvocationHandler(jdbcObject)).target : jdbcObject;
+    }
+
     /** The frame of this thread, if it is inside a protected call. */
     static @Nullable Frame protectedFrame() {
         Frame frame = Frame.current();

@@ -48,8 +48,8 @@ record SqlAnalysis(
 
     private static final Pattern FIRST_WORD = Pattern.compile("[\\s(]*+([a-z]*+)");
     private static final Pattern ROW_LOCK = Pattern.compile("\\bfor\\s++(?:no\\s++key\\s++)?update\\b");
-    private static final Pattern WRITE_IN_QUERY =
-            Pattern.compile("(?<![\\w.])(?:insert|update|delete|merge|into|next\\s++value\\s++for)\\b|\\.nextval\\b");
+    private static final Pattern WRITE_IN_QUERY = Pattern.compile(
+            "(?<![\\w.])(?:insert|update|delete|merge|into|nextval|next\\s++value\\s++for)\\b|\\.nextval\\b");
     private static final Pattern ANYTHING_IN_QUERY = Pattern.compile(
             "(?<![\\w.])(?:exec|execute|create)\\b|^\\s*+set\\b.*\\b(?:autocommit|global|persist|password|statement)\\b",
             Pattern.DOTALL);
@@ -62,6 +62,13 @@ record SqlAnalysis(
     private static final Pattern CALL = Pattern.compile(
             "(\\bas\\s++|::\\s*+)?(?<![\\p{L}\\w$.])([\\p{L}_][\\p{L}\\w$.]*+)\\s*+\\("
                     + "(?![\\w\\s,]*+\\)\\s*+as\\s*+(?:not\\s++)?(?:materialized\\s*+)?\\(\\s*+(?:select|values|with|\\())");
+
+    /** An alias with column names and no AS, as in {@code (values (1)) v(n)}. */
+    private static final Pattern BARE_ALIAS = Pattern.compile("\\)\\s*+\\w++\\s*+\\([\\w\\s,]++\\)");
+
+    /** After these, a function can follow a closing parenthesis too. */
+    private static final Pattern PARENTHESIS_BEFORE_VALUE =
+            Pattern.compile("\\b(?:distinct\\s++on|top|operator)\\s*+\\(");
 
     static SqlAnalysis of(String sql) {
         SqlAnalysis known = KNOWN.getIfPresent(sql);
@@ -106,7 +113,10 @@ record SqlAnalysis(
         if (WRITE_IN_QUERY.matcher(ROW_LOCK.matcher(code).replaceAll(" ")).find()) {
             return ONE_WRITE;
         }
-        return CALL.matcher(code)
+        String withoutAliases = PARENTHESIS_BEFORE_VALUE.matcher(code).find()
+                ? code
+                : BARE_ALIAS.matcher(code).replaceAll(") ");
+        return CALL.matcher(withoutAliases)
                 .results()
                 .filter(call -> call.group(1) == null && !ReadOnlyFunctions.include(call.group(2)))
                 .findFirst()

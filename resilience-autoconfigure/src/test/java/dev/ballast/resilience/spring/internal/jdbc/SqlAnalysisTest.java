@@ -27,6 +27,7 @@ class SqlAnalysisTest {
                 "show create table t",
                 "explain select 1",
                 "set local statement_timeout = 100",
+                "select * from generate_series(1, 3) g(n), (values (1, 2)) v(a, b)",
                 "update orders_SEQ set next_val= ? where next_val=?"
             })
     void onlyReads(String sql) {
@@ -38,7 +39,9 @@ class SqlAnalysisTest {
             select place_order(?)                                          | CALLS_FUNCTION
             select * from shop.count (1)                                   | CALLS_FUNCTION
             select "Count"(1)                                              | CALLS_FUNCTION
-            select nextval('ids')                                          | CALLS_FUNCTION
+            select nextval('ids')                                          | WRITES
+            select * from (values (1)) v(n) where place(n)                 | CALLS_FUNCTION
+            select top (1) place(a) from t                                 | CALLS_FUNCTION
             select lower(größe(1))                                         | CALLS_FUNCTION
             select * from place(a) as (id int)                             | CALLS_FUNCTION
             select distinct on (a) place/**/(a) from t                     | CALLS_FUNCTION

@@ -69,4 +69,10 @@ class Policies {
     public CompletableFuture<Void> handedOff(Runnable work, Executor executor) {
         return CompletableFuture.runAsync(work, executor);
     }
+
+    @Retryable
+    @Transactional
+    public void rename(PlacedOrder order, String reference) {
+        order.reference = reference;
+    }
 }

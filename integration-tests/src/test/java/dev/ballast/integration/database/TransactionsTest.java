@@ -164,6 +164,27 @@ class TransactionsTest extends DatabaseScenario {
     }
 
     @Test
+    void theFollowUpOfACommittedWriteMayStillWrite() {
+        CompletableFuture<Void> callEnded = new CompletableFuture<>();
+        List<CompletableFuture<Void>> tasks = new CopyOnWriteArrayList<>();
+
+        Throwable thrown = catchThrowable(() -> policies.retried(thenFail(() -> {
+            insert();
+            tasks.add(CompletableFuture.runAsync(
+                    () -> {
+                        callEnded.join();
+                        insert();
+                    },
+                    executor));
+        })));
+        callEnded.complete(null);
+        tasks.get(0).join();
+
+        assertThat(thrown).isInstanceOf(UnknownOutcomeException.class);
+        assertThat(placed()).isEqualTo(2);
+    }
+
+    @Test
     void writesInTheCallersTransactionAreNotRepeated() {
         for (Runnable write : List.<Runnable>of(this::insert, () -> orders.save(new PlacedOrder(reference)))) {
             transaction.executeWithoutResult(status -> assertThat(

@@ -16,6 +16,11 @@ public interface Transactions {
         return false;
     }
 
+    /** Whether this thread has an ORM session with changes that it has yet to write. A retry would make them again. */
+    default boolean holdsChangedEntities() {
+        return false;
+    }
+
     /** Whether a transaction is open that can no longer commit, so that neither a retry nor a fallback can help. */
     default boolean doomedBy(Failure failure) {
         return rollbackOnly() || (failure.verdict().has(Verdict.Trait.DATABASE) && active());

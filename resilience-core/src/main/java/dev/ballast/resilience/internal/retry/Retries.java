@@ -139,6 +139,10 @@ public final class Retries {
         if (!policy.worthRetrying(failure, effects != null && effects.inProgress())) {
             return StopReason.NOT_TRANSIENT;
         }
+        if (unsafe(effects, verdict) && outcomeUnknown(effects)) {
+            // No retry follows, and the caller is told that it may have happened. So the attempt's tasks may finish.
+            return StopReason.UNKNOWN_RESULT;
+        }
         if (attempt instanceof AttemptScope failed) {
             failed.giveUp();
         }
@@ -149,14 +153,17 @@ public final class Retries {
         if (verdict.has(Trait.NO_RETRY) || spentBelow(failure)) {
             return StopReason.RETRIED_BELOW;
         }
-        if (policy.transactions.doomedBy(failure)
-                || (attempt instanceof AttemptScope failed && failed.leftUncommittedWrites())) {
+        if (policy.transactions.doomedBy(failure) || (attempt instanceof AttemptScope failed && leftChanges(failed))) {
             return StopReason.IN_TRANSACTION;
         }
         if (frame.overdue(now)) {
             return StopReason.DEADLINE_EXHAUSTED;
         }
         return repeatable ? null : StopReason.NOT_REPEATABLE;
+    }
+
+    private boolean leftChanges(AttemptScope attempt) {
+        return attempt.leftUncommittedWrites() || (attempt.readData() && policy.transactions.holdsChangedEntities());
     }
 
     private boolean unsafe(@Nullable Effects effects, Verdict verdict) {

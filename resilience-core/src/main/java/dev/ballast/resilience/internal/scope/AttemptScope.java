@@ -1,6 +1,7 @@
 package dev.ballast.resilience.internal.scope;
 
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One attempt of a call that may be retried. Work that the attempt hands to another thread keeps this frame, and so can
@@ -14,9 +15,24 @@ public final class AttemptScope extends Frame {
     private final Thread thread = Thread.currentThread();
     private volatile int uncommitted;
     private volatile boolean givenUp;
+    private volatile boolean readData;
 
     public AttemptScope(Frame parent) {
         super(parent, parent.deadline());
+    }
+
+    /** Notes that the attempts around a frame have read from a database, and so may hold entities of this thread's session. */
+    public static void noteRead(@Nullable Frame at) {
+        for (Frame frame = at; frame != null; frame = frame.parent) {
+            if (frame instanceof AttemptScope attempt && attempt.beganOnThisThread()) {
+                attempt.readData = true;
+            }
+        }
+    }
+
+    /** See {@link #noteRead}. */
+    public boolean readData() {
+        return readData;
     }
 
     /** From now on no thread that works for this attempt may write. Call it before looking at what was written. */

@@ -36,6 +36,17 @@ public final class RepeatableScope extends Frame {
         return found;
     }
 
+    /** The frame outside the scopes that lie between a frame and its call, or null if there is no such scope. */
+    public static @Nullable Frame outside(Frame at) {
+        Frame found = null;
+        for (Frame frame = at; frame != null && !(frame instanceof Call); frame = frame.parent) {
+            if (frame instanceof RepeatableScope scope) {
+                found = scope.outer;
+            }
+        }
+        return found;
+    }
+
     /** From now on, a thread that still carries this scope works for the frame around it. */
     public void close() {
         closed = true;

@@ -37,6 +37,7 @@ final class Diagnosis {
             byBean.computeIfAbsent(subject.bean(), any -> new ArrayList<>()).add(subject);
             StaleKeys.in(subject).ifPresent(report);
             TransactionBreaks.in(subject, beans).ifPresent(report);
+            EntityArguments.in(subject).ifPresent(report);
             UnseenR2dbcWrites.in(subject, beans).ifPresent(report);
             for (ForeignRetries library : libraries) {
                 library.in(subject).ifPresent(report);

@@ -53,6 +53,10 @@ final class TransactionBreaks {
                         "Call it before or after the transaction, or remove " + cause + "."));
     }
 
+    static boolean isTransactional(Subject subject) {
+        return RUNS_IN_ONE.contains(propagation(subject.type(), subject.method()));
+    }
+
     /** Empty if the method is not transactional. */
     private static String propagation(Class<?> type, Method method) {
         return Annotations.on(type, method, SPRING)

@@ -3,6 +3,7 @@ package dev.ballast.resilience.spring.internal.jdbc;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.observation.Finding;
 import dev.ballast.resilience.internal.proof.SqlAnswer;
+import dev.ballast.resilience.internal.scope.AttemptScope;
 import dev.ballast.resilience.internal.scope.CallSite;
 import dev.ballast.resilience.internal.scope.Effect;
 import dev.ballast.resilience.internal.scope.Frame;
@@ -56,10 +57,14 @@ final class ConnectionWrites {
 
     @Nullable
     Object execute(Frame frame, SqlAnalysis sql, DriverCall call) throws Throwable {
+        boolean autoCommit = connection.getAutoCommit();
+        if (autoCommit) {
+            // Outside a transaction Hibernate has no event for a query that finds only entities which it holds already.
+            AttemptScope.noteRead(frame);
+        }
         if (sql.kind() == SqlKind.READS || (sql.kind() == SqlKind.CALLS_FUNCTION && connection.isReadOnly())) {
             return call.run();
         }
-        boolean autoCommit = connection.getAutoCommit();
         if (sql.kind() == SqlKind.CALLS_FUNCTION && Effect.limitsRetries(frame)) {
             reportUnknownFunction(frame, sql);
         }

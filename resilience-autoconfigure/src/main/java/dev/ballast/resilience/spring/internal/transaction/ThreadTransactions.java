@@ -3,13 +3,19 @@ package dev.ballast.resilience.spring.internal.transaction;
 import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.failure.Transactions;
 import dev.ballast.resilience.internal.failure.Verdict;
+import java.util.stream.Stream;
 import org.springframework.transaction.NoTransactionException;
 import org.springframework.transaction.interceptor.TransactionAspectSupport;
 import org.springframework.transaction.support.ResourceHolderSupport;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.util.ClassUtils;
 
 /** The transaction that is bound to the calling thread. */
 final class ThreadTransactions implements Transactions {
+
+    private static final boolean HIBERNATE = Stream.of(
+                    "org.hibernate.Session", "org.springframework.orm.jpa.EntityManagerHolder")
+            .allMatch(type -> ClassUtils.isPresent(type, ThreadTransactions.class.getClassLoader()));
 
     @Override
     public boolean active() {
@@ -27,6 +33,11 @@ final class ThreadTransactions implements Transactions {
                 || (failure.verdict().has(Verdict.Trait.DATABASE)
                         && active()
                         && !Propagations.currentCallSuspendsTheTransaction());
+    }
+
+    @Override
+    public boolean holdsChangedEntities() {
+        return HIBERNATE && ThreadSessions.anyDirty();
     }
 
     @Override

@@ -64,7 +64,7 @@ record SqlAnalysis(
                     + "(?![\\w\\s,]*+\\)\\s*+as\\s*+(?:not\\s++)?(?:materialized\\s*+)?\\(\\s*+(?:select|values|with|\\())");
 
     /** An alias with column names and no AS, as in {@code (values (1)) v(n)}. */
-    private static final Pattern BARE_ALIAS = Pattern.compile("\\)\\s*+\\w++\\s*+\\([\\w\\s,]++\\)");
+    private static final Pattern BARE_ALIAS = Pattern.compile("\\)\\s*+(?!as\\b)\\w++\\s*+\\([\\w\\s,]++\\)");
 
     /** After these, a function can follow a closing parenthesis too. */
     private static final Pattern PARENTHESIS_BEFORE_VALUE =

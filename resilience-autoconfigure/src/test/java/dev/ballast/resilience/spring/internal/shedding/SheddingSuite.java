@@ -19,7 +19,9 @@ import java.io.IOException;
 import java.net.Socket;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -203,10 +205,12 @@ abstract class SheddingSuite {
     }
 
     void occupy(int slots) {
-        for (int i = 0; i < slots; i++) {
-            server.send(server.request("/hold"));
-        }
-        soon().until(() -> desks.held.size() == slots);
+        List<CompletableFuture<HttpResponse<String>>> holders = Stream.generate(
+                        () -> server.send(server.request("/hold")))
+                .limit(slots)
+                .toList();
+        soon().until(() -> desks.held.size() == slots || holders.stream().anyMatch(CompletableFuture::isDone));
+        assertThat(holders).allSatisfy(holder -> assertThat(holder.getNow(null)).isNull());
     }
 
     /** Ends the held requests, and waits until they are counted. */

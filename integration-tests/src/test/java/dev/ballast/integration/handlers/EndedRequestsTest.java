@@ -14,6 +14,8 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -76,6 +78,26 @@ class EndedRequestsTest {
         assertThat(first.statusCode()).isEqualTo(503);
         assertThat(header(first, "X-No-Retry")).as("a retry gets the result").isNull();
         assertWaitsAndThenGetsTheResult("soon/" + kind);
+    }
+
+    /** After an error page, Tomcat reports the completion of a request twice. Jetty does not, hence the timeout. */
+    @Test
+    void aSecondReportOfTheRequestsEndDoesNotWipeAResultThatIsBeingRendered() {
+        CompletableFuture<Void> written = new CompletableFuture<>();
+        job.requestEnded.thenRun(() -> {
+            job.afterDispatch = () -> {
+                written.complete(null);
+                job.requestEndedAgain
+                        .completeOnTimeout(null, 1, TimeUnit.SECONDS)
+                        .join();
+            };
+            job.work.complete("paid");
+            Job.await(written);
+        });
+
+        client.post("soon/future", job, "");
+
+        assertThat(client.settled("soon/future", job).body()).isEqualTo("{\"state\":\"paid\"}");
     }
 
     @ParameterizedTest

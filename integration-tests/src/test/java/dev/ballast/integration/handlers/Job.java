@@ -28,6 +28,12 @@ final class Job implements AutoCloseable {
     /** The container has ended the first request. */
     final CompletableFuture<Void> requestEnded = new CompletableFuture<>();
 
+    /** The container has said so a second time. */
+    final CompletableFuture<Void> requestEndedAgain = new CompletableFuture<>();
+
+    /** Runs at the end of each dispatch, when its response has been written. */
+    volatile Runnable afterDispatch = () -> {};
+
     /** The application's completion callback has run. */
     final CompletableFuture<Void> cleanedUp = new CompletableFuture<>();
 

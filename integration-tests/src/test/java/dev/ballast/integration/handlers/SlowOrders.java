@@ -8,6 +8,7 @@ import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.net.URI;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
@@ -25,6 +26,8 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.context.request.async.DeferredResult;
 import org.springframework.web.context.request.async.WebAsyncUtils;
+import org.springframework.web.servlet.HandlerInterceptor;
+import org.springframework.web.servlet.handler.MappedInterceptor;
 import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 import reactor.core.publisher.Mono;
 
@@ -138,7 +141,7 @@ class SlowOrders {
                 chain.doFilter(request, response);
                 if (request.isAsyncStarted()) {
                     Job job = Job.of(request.getParameter("job"));
-                    request.getAsyncContext().addListener(new OnComplete(job.requestEnded));
+                    request.getAsyncContext().addListener(new OnComplete(job));
                     job.atWork.complete(null);
                 }
             });
@@ -146,13 +149,26 @@ class SlowOrders {
             filter.setOrder(0);
             return filter;
         }
+
+        @Bean
+        MappedInterceptor handlersDispatches() {
+            return new MappedInterceptor(new String[] {"/handlers/soon/**"}, new HandlerInterceptor() {
+                @Override
+                public void afterCompletion(
+                        HttpServletRequest request, HttpServletResponse response, Object handler, Exception failure) {
+                    Optional.ofNullable(Job.of(request.getParameter("job"))).ifPresent(job -> job.afterDispatch.run());
+                }
+            });
+        }
     }
 
-    private record OnComplete(CompletableFuture<Void> ended) implements AsyncListener {
+    private record OnComplete(Job job) implements AsyncListener {
 
         @Override
         public void onComplete(AsyncEvent event) {
-            ended.complete(null);
+            if (!job.requestEnded.complete(null)) {
+                job.requestEndedAgain.complete(null);
+            }
         }
 
         @Override
@@ -160,7 +176,7 @@ class SlowOrders {
 
         @Override
         public void onError(AsyncEvent event) {
-            ended.complete(null);
+            job.requestEnded.complete(null);
         }
 
         @Override

@@ -32,6 +32,7 @@ final class LateDispatch {
     private final DispatcherServlet dispatcher;
     private final HttpServletRequest requestCopy;
     private final HttpServletResponse responseCopy;
+    private boolean detached;
 
     private LateDispatch(
             RereadableRequest request,
@@ -70,10 +71,17 @@ final class LateDispatch {
                 .orElse(null);
     }
 
-    /** From now on Spring and the handler, who hold our wrappers, reach the copies and not the container's objects. */
-    void detach(boolean forgetAnswer) {
-        request.setRequest(requestCopy);
-        response.detach(responseCopy, forgetAnswer);
+    /**
+     * From now on Spring and the handler, who hold our wrappers, reach the copies and not the container's objects. Only
+     * the first call counts: a later one would wipe what is being rendered. Tomcat reports the completion of a request
+     * a second time after an error page.
+     */
+    synchronized void detach(boolean forgetAnswer) {
+        if (!detached) {
+            detached = true;
+            request.setRequest(requestCopy);
+            response.detach(responseCopy, forgetAnswer);
+        }
     }
 
     /** Renders the result that Spring holds. */

@@ -6,7 +6,6 @@ import dev.ballast.resilience.internal.scope.Frame;
 import dev.ballast.resilience.internal.scope.OpenTransaction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.support.TransactionSynchronization;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
  * A transaction in which Hibernate has flushed inside {@code Ballast.repeatable}. Its connection took those statements
@@ -21,12 +20,7 @@ final class RepeatableFlush implements TransactionSynchronization {
 
     /** @param outside the frame around the repeatable block */
     static void note(Frame outside) {
-        RepeatableFlush flush = TransactionSynchronizationManager.getSynchronizations().stream()
-                .filter(RepeatableFlush.class::isInstance)
-                .map(RepeatableFlush.class::cast)
-                .findFirst()
-                .orElseGet(RepeatableFlush::new);
-        TransactionSynchronizationManager.registerSynchronization(flush);
+        RepeatableFlush flush = Synchronizations.findOrRegister(RepeatableFlush.class, RepeatableFlush::new);
         flush.writes.beginWrite(outside);
     }
 

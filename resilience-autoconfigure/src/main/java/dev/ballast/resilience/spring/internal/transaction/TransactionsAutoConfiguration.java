@@ -44,8 +44,8 @@ public class TransactionsAutoConfiguration {
     static class HibernateConfiguration {
 
         @Bean
-        SmartInitializingSingleton ballastUnflushedEntities(ObjectProvider<EntityManagerFactory> factories) {
-            return () -> factories.forEach(UnflushedEntities::listenTo);
+        SmartInitializingSingleton ballastHibernateListeners(ObjectProvider<EntityManagerFactory> factories) {
+            return () -> factories.forEach(HibernateListeners::addTo);
         }
     }
 }

@@ -1,30 +1,19 @@
 package dev.ballast.resilience.spring.internal.transaction;
 
-import dev.ballast.resilience.internal.scope.AttemptScope;
 import dev.ballast.resilience.internal.scope.Effect;
 import dev.ballast.resilience.internal.scope.Frame;
 import dev.ballast.resilience.internal.scope.OpenTransaction;
 import dev.ballast.resilience.internal.scope.RepeatableScope;
-import jakarta.persistence.EntityManagerFactory;
-import jakarta.persistence.PersistenceException;
-import java.util.stream.StreamSupport;
-import org.hibernate.engine.spi.SessionFactoryImplementor;
-import org.hibernate.event.service.spi.EventListenerRegistry;
 import org.hibernate.event.spi.AutoFlushEvent;
 import org.hibernate.event.spi.AutoFlushEventListener;
-import org.hibernate.event.spi.EventType;
 import org.hibernate.event.spi.FlushEvent;
 import org.hibernate.event.spi.FlushEventListener;
-import org.hibernate.event.spi.LoadEvent;
-import org.hibernate.event.spi.LoadEventListener;
 import org.hibernate.event.spi.MergeContext;
 import org.hibernate.event.spi.MergeEvent;
 import org.hibernate.event.spi.MergeEventListener;
 import org.hibernate.event.spi.PersistContext;
 import org.hibernate.event.spi.PersistEvent;
 import org.hibernate.event.spi.PersistEventListener;
-import org.hibernate.event.spi.PostLoadEvent;
-import org.hibernate.event.spi.PostLoadEventListener;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -34,38 +23,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * {@code Ballast.repeatable} also writes what was changed outside it.
  */
 final class UnflushedEntities
-        implements PersistEventListener,
-                MergeEventListener,
-                LoadEventListener,
-                PostLoadEventListener,
-                FlushEventListener,
-                AutoFlushEventListener {
-
-    /** Does nothing for another JPA provider. */
-    static void listenTo(EntityManagerFactory factory) {
-        SessionFactoryImplementor hibernate;
-        try {
-            hibernate = factory.unwrap(SessionFactoryImplementor.class);
-        } catch (PersistenceException anotherProvider) {
-            return;
-        }
-        EventListenerRegistry listeners = hibernate.getEventEngine().getListenerRegistry();
-        if (StreamSupport.stream(
-                        listeners
-                                .getEventListenerGroup(EventType.PERSIST)
-                                .listeners()
-                                .spliterator(),
-                        false)
-                .noneMatch(UnflushedEntities.class::isInstance)) {
-            UnflushedEntities listener = new UnflushedEntities();
-            listeners.appendListeners(EventType.PERSIST, listener);
-            listeners.appendListeners(EventType.MERGE, listener);
-            listeners.appendListeners(EventType.LOAD, listener);
-            listeners.appendListeners(EventType.POST_LOAD, listener);
-            listeners.appendListeners(EventType.FLUSH, listener);
-            listeners.appendListeners(EventType.AUTO_FLUSH, listener);
-        }
-    }
+        implements PersistEventListener, MergeEventListener, FlushEventListener, AutoFlushEventListener {
 
     @Override
     public void onPersist(PersistEvent event) {
@@ -87,17 +45,6 @@ final class UnflushedEntities
         saved();
     }
 
-    /** An entity that the session holds already is found without a statement. */
-    @Override
-    public void onLoad(LoadEvent event, LoadType type) {
-        AttemptScope.noteRead(Frame.current());
-    }
-
-    @Override
-    public void onPostLoad(PostLoadEvent event) {
-        AttemptScope.noteRead(Frame.current());
-    }
-
     @Override
     public void onFlush(FlushEvent event) {
         flushed();
@@ -105,7 +52,6 @@ final class UnflushedEntities
 
     @Override
     public void onAutoFlush(AutoFlushEvent event) {
-        AttemptScope.noteRead(Frame.current());
         if (event.isFlushRequired()) {
             flushed();
         }
@@ -126,12 +72,7 @@ final class UnflushedEntities
                 || !TransactionSynchronizationManager.isSynchronizationActive()) {
             return;
         }
-        Pending pending = TransactionSynchronizationManager.getSynchronizations().stream()
-                .filter(Pending.class::isInstance)
-                .map(Pending.class::cast)
-                .findFirst()
-                .orElseGet(() -> new Pending(new OpenTransaction()));
-        TransactionSynchronizationManager.registerSynchronization(pending);
+        Pending pending = Synchronizations.findOrRegister(Pending.class, () -> new Pending(new OpenTransaction()));
         pending.writes().beginWrite(frame);
     }
 

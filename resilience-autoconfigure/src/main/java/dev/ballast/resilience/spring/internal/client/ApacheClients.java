@@ -2,6 +2,8 @@ package dev.ballast.resilience.spring.internal.client;
 
 import dev.ballast.resilience.internal.scope.Frame;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.hc.client5.http.HttpRequestRetryStrategy;
 import org.apache.hc.client5.http.classic.ExecChain;
 import org.apache.hc.client5.http.classic.ExecChainHandler;
@@ -17,6 +19,7 @@ import org.apache.hc.core5.pool.ConnPoolControl;
 import org.apache.hc.core5.util.TimeValue;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.util.CollectionUtils;
 
 /** Adapts an Apache client that has already been built, whoever built it. Load this only when it is present. */
 public final class ApacheClients {
@@ -37,9 +40,9 @@ public final class ApacheClients {
 
     /** By default it resends any request after a 429 or 503, a POST too, and sleeps for as long as it is asked to. */
     public static void stopRetries(@Nullable Object client, ClientFindings findings) {
-        Object link = Fields.read(client, "execChain", Object.class);
-        boolean stopped = link != null;
-        for (; link != null; link = Fields.read(link, "next", Object.class)) {
+        List<Object> chain = chainOf(client);
+        boolean stopped = !chain.isEmpty();
+        for (Object link : chain) {
             Object retrying = Fields.read(link, "handler", Object.class);
             if (retrying instanceof HttpRequestRetryExec || retrying instanceof AsyncHttpRequestRetryExec) {
                 HttpRequestRetryStrategy own = Fields.read(retrying, "retryStrategy", HttpRequestRetryStrategy.class);
@@ -70,12 +73,7 @@ public final class ApacheClients {
 
     /** Has the classic client report to the {@link RecordedTrail} of its thread. Returns false if it is out of reach. */
     public static boolean recordTrails(Object client) {
-        Object last = null;
-        for (Object link = Fields.read(client, "execChain", Object.class);
-                link != null;
-                link = Fields.read(link, "next", Object.class)) {
-            last = link;
-        }
+        Object last = CollectionUtils.lastElement(chainOf(client));
         ExecChainHandler sender = Fields.read(last, "handler", ExecChainHandler.class);
         return sender instanceof Recording
                 || (last != null && sender != null && Fields.write(last, "handler", new Recording(sender)));
@@ -90,6 +88,17 @@ public final class ApacheClients {
         Fields.hint(hints, loader, impl + "async.InternalAbstractHttpAsyncClient", "execChain");
         Fields.hint(hints, loader, impl + "async.AsyncExecChainElement", "handler", "next");
         Fields.hint(hints, loader, impl + "async.AsyncHttpRequestRetryExec", "retryStrategy");
+    }
+
+    /** The links through which a client sends a request, in order. Empty if they are out of reach. */
+    private static List<Object> chainOf(@Nullable Object client) {
+        List<Object> chain = new ArrayList<>();
+        Object link = Fields.read(client, "execChain", Object.class);
+        while (link != null) {
+            chain.add(link);
+            link = Fields.read(link, "next", Object.class);
+        }
+        return chain;
     }
 
     /** Around the last link of the chain, which sends one request on a connection that is open. */

@@ -21,6 +21,12 @@ public final class ClientBeans {
                 || (Proxy.isProxyClass(bean.getClass()) && Proxy.getInvocationHandler(bean) instanceof LateBuilder);
     }
 
+    /** Whether a request or its factory belongs to Spring's test support, and so sends nothing. */
+    public static boolean isSpringsMock(Object requestOrFactory) {
+        String type = requestOrFactory.getClass().getName();
+        return type.startsWith("org.springframework.test.") || type.startsWith("org.springframework.mock.");
+    }
+
     /** Reports a bean that is left as it is. */
     public static void report(ClientFindings findings, String beanName, String type) {
         findings.notInstrumented(

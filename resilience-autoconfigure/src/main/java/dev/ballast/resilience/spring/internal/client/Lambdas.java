@@ -27,12 +27,21 @@ public final class Lambdas {
                 return switch (method.getName()) {
                     case "equals" -> proxy == arguments[0];
                     case "hashCode" -> System.identityHashCode(proxy);
-                    case "toString" -> "Ballast's " + type.getSimpleName();
+                    case "toString" -> description(type);
                     default -> body.apply(arguments);
                 };
             } catch (InvocationTargetException e) {
                 throw e.getTargetException();
             }
         });
+    }
+
+    /** Whether this class has made the object, for that interface. */
+    public static boolean isOwn(Object candidate, Class<?> type) {
+        return Proxy.isProxyClass(candidate.getClass()) && candidate.toString().equals(description(type));
+    }
+
+    private static String description(Class<?> type) {
+        return "Ballast's " + type.getSimpleName();
     }
 }

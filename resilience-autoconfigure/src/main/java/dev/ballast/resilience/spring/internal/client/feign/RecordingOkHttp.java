@@ -14,8 +14,6 @@ import org.springframework.util.ClassUtils;
  */
 final class RecordingOkHttp {
 
-    private static final String NAME = "Ballast's Interceptor";
-
     private RecordingOkHttp() {}
 
     /** Returns false if this is no such client, or it is out of reach. */
@@ -25,12 +23,12 @@ final class RecordingOkHttp {
             return false;
         }
         try {
-            if (call(okHttp, "networkInterceptors") instanceof List<?> present
-                    && present.stream().anyMatch(each -> each.toString().equals(NAME))) {
-                return true;
-            }
             Class<?> type =
                     ClassUtils.forName("okhttp3.Interceptor", okHttp.getClass().getClassLoader());
+            if (call(okHttp, "networkInterceptors") instanceof List<?> present
+                    && present.stream().anyMatch(each -> Lambdas.isOwn(each, type))) {
+                return true;
+            }
             Object builder = call(okHttp, "newBuilder");
             builder.getClass().getMethod("addNetworkInterceptor", type).invoke(builder, interceptor(type));
             return Fields.write(client, "delegate", call(builder, "build"));

@@ -1,6 +1,7 @@
 package dev.ballast.resilience.spring.internal.client.reactive;
 
 import dev.ballast.resilience.spring.internal.client.ApacheClients;
+import dev.ballast.resilience.spring.internal.client.ClientBeans;
 import dev.ballast.resilience.spring.internal.client.ClientFindings;
 import dev.ballast.resilience.spring.internal.client.Fields;
 import dev.ballast.resilience.spring.internal.client.JdkTrail;
@@ -100,10 +101,7 @@ final class ConnectorTrail implements RequestTrail {
             case SPRING + "JettyClientHttpRequest" -> new JettyTrail(message.getNativeRequest());
             case SPRING + "HttpComponentsClientHttpRequest" ->
                 ApacheClients.protect(Fields.read(message, "context", Object.class));
-            default ->
-                type.startsWith("org.springframework.mock.") || type.startsWith("org.springframework.test.")
-                        ? SINGLE
-                        : null;
+            default -> ClientBeans.isSpringsMock(message) ? SINGLE : null;
         };
     }
 }

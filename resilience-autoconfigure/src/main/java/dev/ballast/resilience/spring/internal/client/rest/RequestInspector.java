@@ -2,6 +2,7 @@ package dev.ballast.resilience.spring.internal.client.rest;
 
 import dev.ballast.resilience.internal.scope.Effect;
 import dev.ballast.resilience.internal.scope.Frame;
+import dev.ballast.resilience.spring.internal.client.ClientBeans;
 import dev.ballast.resilience.spring.internal.client.ClientFindings;
 import dev.ballast.resilience.spring.internal.client.Exchange;
 import dev.ballast.resilience.spring.internal.client.Fields;
@@ -37,7 +38,7 @@ final class RequestInspector implements ClientHttpRequestInitializer {
         Object innermost = layers.get(layers.size() - 1);
         if (isProtected(innermost)) {
             layers.stream().filter(RequestInspector::isIntercepting).findFirst().ifPresent(this::bracketInterceptors);
-        } else if (layers.stream().noneMatch(Wires::isMock)) {
+        } else if (layers.stream().noneMatch(ClientBeans::isSpringsMock)) {
             findings.notInstrumented(
                     innermost.getClass().getName(),
                     "The client was given this request factory after it had been instrumented. Its requests get no"

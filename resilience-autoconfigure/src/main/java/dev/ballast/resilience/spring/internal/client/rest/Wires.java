@@ -1,6 +1,7 @@
 package dev.ballast.resilience.spring.internal.client.rest;
 
 import dev.ballast.resilience.spring.internal.client.ApacheClients;
+import dev.ballast.resilience.spring.internal.client.ClientBeans;
 import dev.ballast.resilience.spring.internal.client.ClientFindings;
 import dev.ballast.resilience.spring.internal.client.Exchange;
 import dev.ballast.resilience.spring.internal.client.Fields;
@@ -57,7 +58,7 @@ final class Wires {
                         adaptApache(Fields.read(request, "httpClient", Object.class));
                         yield ApacheWire.of(request);
                     }
-                    default -> isMock(request) ? Wire.MOCK : null;
+                    default -> ClientBeans.isSpringsMock(request) ? Wire.MOCK : null;
                 };
         if (wire == null) {
             findings.report(
@@ -91,12 +92,6 @@ final class Wires {
             ApacheClients.stopRetries(client, findings);
             adaptedApacheClient = client;
         }
-    }
-
-    /** Whether a request or factory belongs to Spring's test support, and so sends nothing. */
-    static boolean isMock(Object requestOrFactory) {
-        String type = requestOrFactory.getClass().getName();
-        return type.startsWith("org.springframework.test.") || type.startsWith("org.springframework.mock.");
     }
 
     private static boolean is(ClientHttpRequestFactory factory, String kind) {

@@ -33,6 +33,12 @@ public abstract sealed class Frame permits RequestScope, Call, AttemptScope, Abo
         return live((Frame) slot()[0]);
     }
 
+    /** The {@link #current()} frame, or null if this thread is outside protected calls. */
+    public static @Nullable Frame currentInCall() {
+        Frame frame = current();
+        return frame == null || frame.call() == null ? null : frame;
+    }
+
     /** Makes a frame this thread's, and returns the one to put back in a {@code finally}. */
     public static @Nullable Frame swap(@Nullable Frame frame) {
         @Nullable Object[] slot = slot();

@@ -141,9 +141,7 @@ public final class ApacheClients {
         }
 
         private static boolean outside(@Nullable HttpContext context) {
-            Frame frame = Frame.current();
-            return (frame == null || frame.call() == null)
-                    && (context == null || context.getAttribute(PROTECTED) == null);
+            return Frame.currentInCall() == null && (context == null || context.getAttribute(PROTECTED) == null);
         }
     }
 }

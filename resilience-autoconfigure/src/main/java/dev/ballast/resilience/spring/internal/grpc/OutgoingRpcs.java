@@ -20,8 +20,8 @@ final class OutgoingRpcs implements ClientInterceptor {
 
     @Override
     public <Q, A> ClientCall<Q, A> interceptCall(MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
-        Frame frame = Frame.current();
-        if (frame == null || frame.call() == null || options.getOption(INTERCEPTED)) {
+        Frame frame = Frame.currentInCall();
+        if (frame == null || options.getOption(INTERCEPTED)) {
             return next.newCall(method, options);
         }
         // Unlike ClientCall.cancel, a context may be cancelled from any thread.

@@ -216,7 +216,7 @@ final class ConnectionWrites {
 
     /** MySQL's MyISAM tables, for one, keep what a transaction wrote. The rollback then only warns. */
     private void reportTablesWithoutTransactions() throws SQLException {
-        Frame frame = JdbcProxy.protectedFrame();
+        Frame frame = Frame.currentInCall();
         if (frame == null) {
             return;
         }

@@ -1,6 +1,5 @@
 package dev.ballast.resilience.spring.internal.jdbc;
 
-import dev.ballast.resilience.internal.scope.Frame;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -51,12 +50,6 @@ abstract class JdbcProxy<T extends AutoCloseable> implements InvocationHandler {
     /** The pool's or driver's own object. */
     static Object unwatched(Object jdbcObject) {
         return isWatched(jdbcObject) ? ((JdbcProxy<?>) Proxy.getInvocationHandler(jdbcObject)).target : jdbcObject;
-    }
-
-    /** The frame of this thread, if it is inside a protected call. */
-    static @Nullable Frame protectedFrame() {
-        Frame frame = Frame.current();
-        return frame == null || frame.call() == null ? null : frame;
     }
 
     final Object newProxy() {

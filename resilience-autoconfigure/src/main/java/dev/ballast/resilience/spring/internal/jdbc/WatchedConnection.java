@@ -68,7 +68,7 @@ final class WatchedConnection extends JdbcProxy<Connection> {
     /** Runs what ends a transaction or cleans up after one. It must get through even after the time limit. */
     @Nullable
     Object letFinish(DriverCall call) throws Throwable {
-        Frame frame = protectedFrame();
+        Frame frame = Frame.currentInCall();
         return frame != null && frame.stoppable()
                 ? new DatabaseWait(engine.get().platform(), target, null).run(frame, call)
                 : call.run();

@@ -33,7 +33,7 @@ final class WatchedStatement extends JdbcProxy<Statement> {
                 execute(proxy, method, arguments, false);
             case "executeBatch", "executeLargeBatch" -> execute(proxy, method, arguments, true);
             case "getResultSet" ->
-                protectedFrame() == null ? forward(method, arguments) : watch(forward(method, arguments), proxy);
+                Frame.currentInCall() == null ? forward(method, arguments) : watch(forward(method, arguments), proxy);
             case "getMoreResults" -> fetch(() -> forward(method, arguments));
             case "close" -> connection.letFinish(this::closeTarget);
             case "getConnection" -> connectionProxy;
@@ -55,7 +55,7 @@ final class WatchedStatement extends JdbcProxy<Statement> {
     /** Waits for more of a result. */
     @Nullable
     Object fetch(DriverCall call) throws Throwable {
-        Frame frame = protectedFrame();
+        Frame frame = Frame.currentInCall();
         if (frame == null) {
             return call.run();
         }
@@ -66,7 +66,7 @@ final class WatchedStatement extends JdbcProxy<Statement> {
     /** Runs SQL, reporting it if it may write. */
     @Nullable
     Object send(SqlAnalysis sql, DriverCall call) throws Throwable {
-        Frame frame = protectedFrame();
+        Frame frame = Frame.currentInCall();
         if (frame == null) {
             connection.writes.ranOutsideCalls();
             return call.run();
@@ -81,7 +81,7 @@ final class WatchedStatement extends JdbcProxy<Statement> {
         if (asBatch) {
             batch = null;
         }
-        if (protectedFrame() == null) {
+        if (Frame.currentInCall() == null) {
             connection.writes.ranOutsideCalls();
             return forward(method, arguments);
         }

@@ -48,8 +48,8 @@ final class Commits implements TransactionExecutionListener {
     @Override
     public void beforeCommit(TransactionExecution transaction) {
         UNEXPLAINED.remove();
-        Frame frame = transaction.isNewTransaction() && !transaction.isReadOnly() ? Frame.current() : null;
-        if (frame != null && frame.call() != null && !connectionsReport.obtain()) {
+        Frame frame = transaction.isNewTransaction() && !transaction.isReadOnly() ? Frame.currentInCall() : null;
+        if (frame != null && !connectionsReport.obtain()) {
             TransactionSynchronizationManager.bindResource(transaction, Effect.begin(frame, null));
         }
     }

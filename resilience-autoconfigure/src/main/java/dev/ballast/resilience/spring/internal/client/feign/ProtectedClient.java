@@ -65,8 +65,8 @@ final class ProtectedClient implements Client {
 
     @Override
     public Response execute(Request request, Request.Options options) throws IOException {
-        Frame current = Frame.current();
-        if (current == null || current.call() == null) {
+        Frame current = Frame.currentInCall();
+        if (current == null) {
             return transport.client().execute(request, options);
         }
         URI uri = uriOf(request);
@@ -88,8 +88,8 @@ final class ProtectedClient implements Client {
     private static Client entering(Client client) {
         return (request, options) -> {
             IoSupplier<Response> balancer = () -> client.execute(request, options);
-            Frame frame = Frame.current();
-            if (frame == null || frame.call() == null) {
+            Frame frame = Frame.currentInCall();
+            if (frame == null) {
                 return balancer.get();
             }
             URI service = uriOf(request);

@@ -77,8 +77,7 @@ public final class ProtectingCapability implements Capability, Ordered {
 
         @Override
         public void continueOrPropagate(RetryableException failure) {
-            Frame frame = Frame.current();
-            if (frame != null && frame.call() != null) {
+            if (Frame.currentInCall() != null) {
                 throw failure;
             }
             own.continueOrPropagate(failure);

@@ -11,6 +11,7 @@ import feign.Request;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The client that does Feign's I/O, with the application's wrappers around it, and what it shows of a request's trail. */
 final class Transport {
@@ -22,10 +23,14 @@ final class Transport {
     private final ClientFindings findings;
     private final boolean recording;
 
+    /** Whether Feign's default client streams its bodies. Null for any other client. */
+    private final @Nullable Boolean streams;
+
     Transport(Client given, ClientFindings findings) {
         this.findings = findings;
         List<Client> layers = layersOf(given);
         innermost = layers.get(layers.size() - 1);
+        streams = Fields.read(innermost, "disableRequestBuffering", Boolean.class);
         Client watched = RecordingUrlConnections.insteadOf(innermost);
         if (layers.size() == 1) {
             client = Objects.requireNonNullElse(watched, given);
@@ -52,7 +57,6 @@ final class Transport {
     /** The trail that the request will leave: the recorded one, if this client reports to it. */
     RequestTrail trailOf(Request request, Request.Options options, RecordedTrail recorded) {
         boolean write = Exchange.isWrite(request.httpMethod().name());
-        Boolean streams = Fields.read(innermost, "disableRequestBuffering", Boolean.class);
         boolean streamed = Boolean.TRUE.equals(streams) && request.body() != null;
         if (write && streams != null && !streamed) {
             reportResending();

@@ -30,8 +30,8 @@ final class RequestInspector implements ClientHttpRequestInitializer {
 
     @Override
     public void initialize(ClientHttpRequest request) {
-        Frame frame = request instanceof ProtectedRequest ? null : Frame.current();
-        if (frame == null || frame.call() == null) {
+        Frame frame = request instanceof ProtectedRequest ? null : Frame.currentInCall();
+        if (frame == null) {
             return;
         }
         List<Object> layers = layersOf(request);

@@ -20,8 +20,8 @@ final class ReactiveCommits {
      * in the Reactor context. The commit happens on another thread, so the frame is kept with the transaction.
      */
     static Mono<?> begin(TransactionSynchronizationManager resources, Object transaction, Mono<?> begin) {
-        Frame subscriber = Frame.current();
-        if (subscriber == null || subscriber.call() == null) {
+        Frame subscriber = Frame.currentInCall();
+        if (subscriber == null) {
             return begin;
         }
         return begin.doOnSuccess(nothing -> {

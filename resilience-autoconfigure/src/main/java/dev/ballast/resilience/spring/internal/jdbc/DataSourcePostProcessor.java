@@ -111,12 +111,7 @@ final class DataSourcePostProcessor implements SmartInstantiationAwareBeanPostPr
                     arguments[i] = JdbcProxy.unwatched(connection);
                 }
             }
-            // The usual way to borrow is spared reflection.
-            Object result = name.equals("getConnection")
-                            && arguments.length == 0
-                            && invocation.getThis() instanceof DataSource source
-                    ? source.getConnection()
-                    : invocation.proceed();
+            Object result = invocation.proceed();
             return name.equals("getConnection")
                             && invocation.getMethod().getReturnType().isInterface()
                             && result instanceof Connection connection

@@ -15,7 +15,7 @@ import org.springframework.util.ClassUtils;
  *
  * @param <T> the JDBC interface
  */
-abstract class JdbcProxy<T extends AutoCloseable> implements InvocationHandler {
+abstract class JdbcProxy<T> implements InvocationHandler {
 
     /** Finding a proxy's class by its interfaces would cost more than all else that a query pays outside calls. */
     private static final ClassValue<Constructor<?>> CONSTRUCTORS = new ClassValue<>() {
@@ -71,12 +71,6 @@ abstract class JdbcProxy<T extends AutoCloseable> implements InvocationHandler {
     }
 
     abstract @Nullable Object handle(Object proxy, Method method, @Nullable Object[] arguments) throws Throwable;
-
-    /** Every query closes a statement and a connection, so that is spared reflection. */
-    final @Nullable Object closeTarget() throws Exception {
-        target.close();
-        return null;
-    }
 
     final @Nullable Object forward(Method method, @Nullable Object[] arguments) throws Throwable {
         try {

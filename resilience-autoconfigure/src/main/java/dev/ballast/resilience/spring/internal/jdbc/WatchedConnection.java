@@ -34,9 +34,7 @@ final class WatchedConnection extends JdbcProxy<Connection> {
         return switch (method.getName()) {
             case "createStatement", "prepareStatement", "prepareCall" -> {
                 String sql = arguments.length > 0 && arguments[0] instanceof String text ? text : null;
-                boolean usual =
-                        sql != null && arguments.length == 1 && method.getName().equals("prepareStatement");
-                Object created = usual ? target.prepareStatement(sql) : forward(method, arguments);
+                Object created = forward(method, arguments);
                 yield created instanceof Statement statement && !isWatched(statement)
                         ? new WatchedStatement(statement, sql, this, proxy).newProxy()
                         : created;
@@ -47,8 +45,8 @@ final class WatchedConnection extends JdbcProxy<Connection> {
                     "setSavepoint",
                     "releaseSavepoint",
                     "setReadOnly",
-                    "setTransactionIsolation" -> letFinish(() -> control(method, arguments));
-            case "close" -> letFinish(() -> writes.close(this::closeTarget));
+                    "setTransactionIsolation",
+                    "close" -> letFinish(() -> control(method, arguments));
             case "unwrap" -> {
                 writes.handedOutDriversOwnApi();
                 yield forward(method, arguments);
@@ -84,6 +82,7 @@ final class WatchedConnection extends JdbcProxy<Connection> {
             case "setAutoCommit" -> writes.setAutoCommit(Boolean.TRUE.equals(first), call);
             case "setSavepoint" -> writes.setSavepoint(call);
             case "releaseSavepoint" -> writes.releaseSavepoint(first, call);
+            case "close" -> writes.close(call);
             default -> call.run();
         };
     }

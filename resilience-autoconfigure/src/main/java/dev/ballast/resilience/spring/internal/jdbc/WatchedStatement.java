@@ -35,7 +35,7 @@ final class WatchedStatement extends JdbcProxy<Statement> {
             case "getResultSet" ->
                 Frame.currentInCall() == null ? forward(method, arguments) : watch(forward(method, arguments), proxy);
             case "getMoreResults" -> fetch(() -> forward(method, arguments));
-            case "close" -> connection.letFinish(this::closeTarget);
+            case "close" -> connection.letFinish(() -> forward(method, arguments));
             case "getConnection" -> connectionProxy;
             case "addBatch" -> {
                 if (arguments.length == 1 && arguments[0] instanceof String sql) {

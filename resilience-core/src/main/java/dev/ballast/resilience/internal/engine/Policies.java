@@ -15,9 +15,13 @@ import dev.ballast.resilience.internal.policy.stale.StalePolicy;
 import dev.ballast.resilience.internal.policy.throttle.ThrottlePolicy;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
 import dev.ballast.resilience.internal.settings.DependencySettings;
+import dev.ballast.resilience.internal.settings.ListingSettings;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.SettingGroup;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The one list of the policies. Pipelines, properties, annotations, meters and endpoints all follow from it. */
@@ -48,7 +52,7 @@ public final class Policies {
     /** The settings of every policy, and those of the dependency itself. */
     public static final List<SettingGroup> SETTING_GROUPS = Stream.concat(
                     ALL.stream().flatMap(policy -> policy.settingGroups().stream()),
-                    Stream.of(DependencySettings.SETTINGS))
+                    Stream.of(DependencySettings.SETTINGS, ListingSettings.SETTINGS))
             .toList();
 
     public static final List<Setting<?>> SETTINGS =
@@ -59,6 +63,11 @@ public final class Policies {
     /** Outermost first. */
     public static List<Policy> usedBy(DependencyState dependency) {
         return ALL.stream().filter(dependency::uses).toList();
+    }
+
+    /** The names are among the {@link ListingSettings#POLICY_NAMES}. */
+    public static Set<Policy> named(List<String> names) {
+        return names.stream().map(name -> named(name.toLowerCase(Locale.ROOT))).collect(Collectors.toUnmodifiableSet());
     }
 
     public static Policy named(String name) {

@@ -7,6 +7,7 @@ import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.settings.DependencySettings;
+import dev.ballast.resilience.internal.settings.ListingSettings;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.spring.internal.actuate.report.DependencyProfile;
@@ -124,6 +125,8 @@ public final class ResilienceEndpoint {
     /** A policy's switch shows only where somebody set it, and then explains why the policy is missing. */
     private static Set<Setting<?>> shown(Settings settings, Predicate<Policy> used) {
         Set<Setting<?>> shown = new HashSet<>(DependencySettings.SETTINGS.settings());
+        shown.addAll(
+                settings.only(ListingSettings.SETTINGS.settings()::contains).chosen());
         for (Policy policy : Policies.ALL) {
             if (used.test(policy)) {
                 shown.addAll(policy.settings());

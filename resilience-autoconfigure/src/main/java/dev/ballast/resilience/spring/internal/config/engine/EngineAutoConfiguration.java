@@ -16,6 +16,7 @@ import dev.ballast.resilience.internal.time.SystemThreads;
 import dev.ballast.resilience.spring.internal.ConditionalOnBallastEnabled;
 import dev.ballast.resilience.spring.internal.caller.context.CallerContext;
 import dev.ballast.resilience.spring.internal.caller.context.DecoratorCarrier;
+import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
 import dev.ballast.resilience.spring.internal.config.properties.PropertySettings;
 import dev.ballast.resilience.spring.internal.config.properties.UnreadableValues;
 import org.springframework.beans.factory.BeanFactoryUtils;
@@ -50,6 +51,11 @@ public class EngineAutoConfiguration {
     PropertySettings ballastPropertySettings(
             ConfigurableEnvironment environment, ConfigurableListableBeanFactory beans) {
         return new PropertySettings(environment, beans.getBeanClassLoader());
+    }
+
+    @Bean
+    ListedPolicies ballastListedPolicies(PropertySettings settings) {
+        return new ListedPolicies(settings);
     }
 
     @Bean

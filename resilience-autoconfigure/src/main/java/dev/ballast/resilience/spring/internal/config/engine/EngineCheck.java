@@ -5,6 +5,7 @@ import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.settings.InvalidSettingsException;
 import dev.ballast.resilience.spring.internal.config.properties.FeatureProperties;
+import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
 import dev.ballast.resilience.spring.internal.config.properties.PropertyKeyCheck;
 import dev.ballast.resilience.spring.internal.config.properties.PropertySettings;
 import java.util.ArrayList;
@@ -27,6 +28,8 @@ public record EngineCheck(
         engine.dependencies().forEach(dependency -> methods.put(dependency.name(), methodsOf(dependency)));
         PropertyKeyCheck keys = new PropertyKeyCheck(settings, beans, environment, methods);
         List<String> problems = new ArrayList<>(keys.problems());
+        boolean namedByCallers = beans.getBeanNamesForType(ListedPolicies.NamedByCallers.class, true, false).length > 0;
+        problems.addAll(beans.getBean(ListedPolicies.class).problems(namedByCallers));
         try {
             engine.verify();
         } catch (InvalidSettingsException invalid) {

@@ -2,7 +2,9 @@ package dev.ballast.resilience.spring.internal.config.properties;
 
 import dev.ballast.resilience.internal.engine.Policies;
 import dev.ballast.resilience.internal.settings.Setting;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,8 @@ final class DependencyKey {
     private static final String UNDER = RelaxedNames.uniform(PropertySettings.DEPENDENCIES);
     private static final Map<String, Setting<?>> BY_UNIFORM_NAME = Policies.SETTINGS.stream()
             .collect(Collectors.toMap(setting -> RelaxedNames.uniform(setting.name()), setting -> setting));
+
+    private static final Pattern METHOD = Pattern.compile("(?i)[._]methods[._\\[].*");
 
     private DependencyKey() {}
 
@@ -27,5 +31,21 @@ final class DependencyKey {
             }
         }
         return null;
+    }
+
+    /** The name in a key that ends in this setting. An environment variable's {@code PAYMENT_API} is {@code payment-api}. */
+    static String dependencyOf(String key, Setting<?> setting) {
+        int start = 0;
+        while (!RelaxedNames.uniform(key.substring(0, start)).equals(UNDER)) {
+            start++;
+        }
+        int end = key.length();
+        while (!RelaxedNames.uniform(key.substring(end)).equals(RelaxedNames.uniform(setting.name()))) {
+            end--;
+        }
+        String between =
+                METHOD.matcher(key.substring(start, Math.max(start, end))).replaceFirst("");
+        String name = between.replaceAll("^[._\\[]+|[._\\]]+$", "");
+        return key.contains(".") ? name : name.toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

@@ -98,7 +98,7 @@ public final class PropertySettings implements SettingsSource {
         return settings;
     }
 
-    private Settings with(Settings settings, Setting<?> setting, WrittenKeys.Key key) {
+    Settings with(Settings settings, Setting<?> setting, WrittenKeys.Key key) {
         String text = key.text();
         try {
             text = environment.resolveRequiredPlaceholders(text).strip();

@@ -4,12 +4,12 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.util.ClassUtils;
-import org.springframework.util.StringUtils;
 
 /** Turns text into a setting's value. What could be read in two ways is refused, with the cause. */
 public final class SettingValueParser {
@@ -17,6 +17,8 @@ public final class SettingValueParser {
     private static final Pattern FRACTION = Pattern.compile("\\d*[.,]\\d+\\s*[a-zA-Z]{1,2}");
     private static final Pattern THOUSANDS = Pattern.compile("[1-9]\\d{0,2},\\d{3}");
 
+    private static final Pattern ELEMENT =
+            Pattern.compile("\\[\\p{XDigit}*:\\p{XDigit}*:[\\p{XDigit}:.]*](:\\d+)?|[^,;\\s\\[\\]\"']+");
     private static final Pattern QUOTED = Pattern.compile("^([\"'])([^\"']+)\\1$");
     // Text that is copied from a page has these, and a properties file shows UTF-8's as two Latin-1 characters.
     private static final Pattern NO_BREAK_SPACE = Pattern.compile("\\x{C2}?\\x{A0}|\\x{202F}");
@@ -28,9 +30,9 @@ public final class SettingValueParser {
         return property + " = \"" + written + "\" is not valid. " + refusal.getMessage();
     }
 
-    /** Splits a list of numbers or classes. Neither contains a bracket, a quote or a space, so those only separate. */
-    static List<String> elements(String written) {
-        return List.of(StringUtils.tokenizeToStringArray(plain(written), ",; \t\r\n[]\"'"));
+    /** Splits a list of numbers or names. Quotes, spaces and brackets only separate, except those of an IPv6 address. */
+    public static List<String> elements(String written) {
+        return ELEMENT.matcher(plain(written)).results().map(MatchResult::group).toList();
     }
 
     /** @throws IllegalArgumentException with a sentence or two that say what is wrong and what to write */

@@ -158,6 +158,11 @@ final class WrittenKeys {
             return String.join(",", elements.values());
         }
 
+        /** Whether it is written as an environment variable, which cannot show a name's case or punctuation. */
+        boolean isVariable() {
+            return !name.contains(".");
+        }
+
         /** A source with this key alone, for Boot's binder. That is stricter than Ballast about where the dots are. */
         @Nullable
         ConfigurationPropertySource asBootSeesIt() {

@@ -147,6 +147,8 @@ class PrecedenceTest {
             case "retry.idempotency" -> List.of("none", "keyed");
             case "throttle.k" -> List.of("1.5", "2.5");
             case "stale.store" -> List.of("redis", "memory");
+            case "policies" -> List.of("retry, breaker", "bulkhead");
+            case "hosts", "beans" -> List.of("one, two", "other");
             case "criticality" -> List.of("optional", "critical");
             default ->
                 Map.<Class<?>, List<String>>of(

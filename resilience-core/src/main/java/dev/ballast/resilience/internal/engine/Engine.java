@@ -52,6 +52,8 @@ public final class Engine {
 
     private final EngineServices services;
     private final Map<String, RegisteredDependency> dependencies = new ConcurrentHashMap<>();
+    // One entry for each type that Ballast's code names.
+    private final Map<Class<?>, Supplier<?>> integrations = new ConcurrentHashMap<>();
     private final Set<String> evictedInVain = ConcurrentHashMap.newKeySet();
     private final List<Consumer<DependencyState>> watchers = new CopyOnWriteArrayList<>();
     private final ReentrantLock registering = new ReentrantLock();
@@ -61,13 +63,15 @@ public final class Engine {
     private Engine(Builder from) {
         StaleMemory staleMemory = new StaleMemory(from.staleBytes);
         Ledger ledger = new Ledger(from.platform, from.ledger);
+        integrations.put(StaleStore.class, from.staleStore);
+        integrations.put(StaleMemory.class, () -> staleMemory);
         services = new EngineServices(
                 from.platform,
                 from.settings,
                 from.classifier,
                 from.transactions,
                 from.identity,
-                Map.of(StaleStore.class, from.staleStore, StaleMemory.class, () -> staleMemory),
+                integrations,
                 ledger,
                 new ListenerList<>(),
                 new Findings(),
@@ -222,6 +226,15 @@ public final class Engine {
 
     public Classifier classifier() {
         return services.classifier();
+    }
+
+    /** Keeps something of the application's for code that has only the engine, as a guard does. */
+    public <T> void addIntegration(Class<T> type, Supplier<? extends @Nullable T> source) {
+        integrations.put(type, source);
+    }
+
+    public <T> @Nullable T integration(Class<T> type) {
+        return services.integration(type);
     }
 
     /** Notes a degradation in the scope, if there is one, and in the ledger. */

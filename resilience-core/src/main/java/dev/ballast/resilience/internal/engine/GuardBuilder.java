@@ -130,7 +130,8 @@ final class GuardBuilder<T extends @Nullable Object> implements Guard.Builder<T>
                     + ": it has a valueType, but no name to store its values under. Give it one with named(...)."));
         }
         Settings fixed = valueType == Object.class ? inMemory(declaration) : Settings.NONE;
-        Pipeline<Object> pipeline = engine.guard(declaration, name.equals(UNNAMED) ? origin() : null, fixed);
+        GuardPlan plan = new GuardPlan(engine, declaration, name.equals(UNNAMED) ? origin() : null, fixed);
+        Pipeline<Object> pipeline = plan.pipeline();
         if (!fixed.chosen().isEmpty()) {
             pipeline.report(
                     "stale-store-not-used",
@@ -138,7 +139,7 @@ final class GuardBuilder<T extends @Nullable Object> implements Guard.Builder<T>
                             + " back, so they stay in memory.",
                     "Give the guard a name with named(...), and valueType(...) in its options for stale values.");
         }
-        return new PipelineGuard<>(pipeline, !keyed.isEmpty() || policies.contains(StalePolicy.STALE));
+        return new PipelineGuard<>(plan, pipeline, !keyed.isEmpty() || policies.contains(StalePolicy.STALE));
     }
 
     /** What overrules the properties, if they choose a store that needs the type of the values. */

@@ -14,17 +14,18 @@ import org.jspecify.annotations.Nullable;
 /** A guard whose input is the work itself, so that a call without a key allocates nothing for it. */
 final class PipelineGuard<T extends @Nullable Object> implements Guard<T> {
 
+    private final GuardPlan plan;
     private final Pipeline<Object> pipeline;
     private final DeferredResultWatch results;
 
     // Not volatile: a thread that misses the write only reports the same finding again.
     private boolean reportsKey;
 
-    PipelineGuard(Pipeline<Object> pipeline, boolean usesKeys) {
+    PipelineGuard(GuardPlan plan, Pipeline<Object> pipeline, boolean usesKeys) {
+        this.plan = plan;
         this.pipeline = pipeline;
         results = new DeferredResultWatch(
-                pipeline,
-                "Use callAsync, as in guard.callAsync(() -> mono.toFuture()), or annotate a method that returns it.");
+                pipeline, "Use callAsync for a future, and GuardOperators for a Mono or a Flux.");
         reportsKey = !usesKeys && !pipeline.policies().isEmpty();
     }
 
@@ -51,6 +52,14 @@ final class PipelineGuard<T extends @Nullable Object> implements Guard<T> {
     @Override
     public CompletableFuture<T> callAsync(Object key, Supplier<? extends CompletionStage<? extends T>> work) {
         return start(new Keyed(checked(key), work::get, true));
+    }
+
+    GuardPlan plan() {
+        return plan;
+    }
+
+    Object input(@Nullable Object key, Work<?, ?> work) {
+        return key == null ? work : new Keyed(checked(key), work, false);
     }
 
     private Object checked(Object key) {

@@ -18,6 +18,7 @@ import dev.ballast.resilience.internal.scope.CallSite;
 import dev.ballast.resilience.internal.scope.Deadline;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.internal.time.Clock;
+import dev.ballast.resilience.spring.GuardOperators;
 import dev.ballast.resilience.spring.WebClientInstrumentation;
 import dev.ballast.resilience.spring.internal.client.ScriptedServer.Route;
 import java.io.IOException;
@@ -102,6 +103,19 @@ class WebClientTest {
         assertThat(Long.parseLong(route.headers("X-Deadline-Ms").get(0))).isBetween(1L, 30_000L);
         assertThat(CallEffects.of(call).possibleKeys()).isEqualTo(route.headers(KEY));
         assertThat(CallEffects.of(call).anyOpen()).isFalse();
+    }
+
+    @Test
+    void aGuardsOperatorRepeatsAReadButNotAWrite() {
+        Route read = server.route(reply(502, "down"), reply(200, "up"));
+        Route write = server.route(reply(502, "down"), reply(200, "twice"));
+        Guard<String> guard = CLIENTS.retrying(Idempotency.AUTO);
+
+        assertThat(get(WEB, read.uri).transform(GuardOperators.mono(guard)).block())
+                .isEqualTo("up");
+        assertThatThrownBy(post(WEB, write.uri).transform(GuardOperators.mono(guard))::block)
+                .isInstanceOf(UnknownOutcomeException.class);
+        assertThat(write.requests).hasSize(1);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.ballast.resilience.spring.internal.method.reactor;
 
 import dev.ballast.resilience.spring.internal.ConditionalOnBallastEnabled;
+import dev.ballast.resilience.spring.internal.config.engine.EngineCustomizer;
 import dev.ballast.resilience.spring.internal.method.adapter.ReturnAdapter;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -17,6 +18,11 @@ public class ReactorConfiguration {
     @Bean
     ReturnAdapter ballastPublisherAdapter(ObjectProvider<SubscriberIdentity> identity) {
         return new PublisherAdapter(identity.getIfAvailable(() -> SubscriberIdentity.ON_THE_THREAD));
+    }
+
+    @Bean
+    EngineCustomizer ballastSubscriberIdentityForGuards(ObjectProvider<SubscriberIdentity> identity) {
+        return engine -> engine.addIntegration(SubscriberIdentity.class, identity::getIfAvailable);
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -17,11 +17,21 @@ public final class Options {
         /** The attempts in all, the first included; 3 by default. */
         Retry maxAttempts(int value);
 
-        /** The longest first pause, which doubles with each retry; 100 ms by default. */
+        /** The longest first pause, which grows with each retry; 100 ms by default. */
         Retry baseDelay(Duration value);
 
         /** The longest pause; 5 s by default. */
         Retry maxDelay(Duration value);
+
+        /** The factor by which the longest pause grows with each retry; 2 by default. */
+        default Retry multiplier(double value) {
+            throw new UnsupportedOperationException("Only the options of a guard's builder take this");
+        }
+
+        /** The share of a pause that chance may take off, from 0 to 1; 1 by default. */
+        default Retry jitter(double value) {
+            throw new UnsupportedOperationException("Only the options of a guard's builder take this");
+        }
 
         /** When a repeat is safe; {@code AUTO} by default. */
         Retry idempotency(Idempotency value);
@@ -29,8 +39,18 @@ public final class Options {
         /** Adds a type of exception to retry. */
         Retry on(Class<? extends Throwable> type);
 
+        /** Adds a type of exception to retry, and retries nothing but the types added this way. */
+        default Retry only(Class<? extends Throwable> type) {
+            throw new UnsupportedOperationException("Only the options of a guard's builder take this");
+        }
+
         /** Adds a type of exception never to retry. */
         Retry except(Class<? extends Throwable> type);
+
+        /** Whether the dependency's retries and hedges need its budget; true by default. */
+        default Retry budgetEnabled(boolean value) {
+            throw new UnsupportedOperationException("Only the options of a guard's builder take this");
+        }
 
         /** The retries allowed for each first attempt; 0.1 by default. */
         Retry budgetRatio(double value);
@@ -67,6 +87,11 @@ public final class Options {
 
         /** How far back it looks; 30 s by default. */
         Breaker window(Duration value);
+
+        /** Makes the window the last so many calls, instead of a time. It caps {@code minimumCalls}. */
+        default Breaker windowCalls(int value) {
+            throw new UnsupportedOperationException("Only the options of a guard's builder take this");
+        }
 
         /** How long it stays open at most; 10 s by default. */
         Breaker openFor(Duration value);
@@ -165,6 +190,11 @@ public final class Options {
 
         /** What it gives up; {@code COMPLETENESS} by default. */
         Fallback dimension(Dimension value);
+
+        /** Whether whatever the fallback throws reaches the caller, so that the guard is not optional; false by default. */
+        default Fallback translates(boolean value) {
+            throw new UnsupportedOperationException("Only the options of a guard's builder take this");
+        }
 
         /** Adds a type of exception that propagates instead. */
         Fallback except(Class<? extends Throwable> type);

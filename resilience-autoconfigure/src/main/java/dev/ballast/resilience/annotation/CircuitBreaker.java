@@ -25,6 +25,12 @@ public @interface CircuitBreaker {
     /** How far back calls count. Unset: 30s. */
     String window() default "";
 
+    /**
+     * Makes the window the last so many calls, however old, instead of a time. It caps {@link #minimumCalls()}, and
+     * cannot stand beside {@link #window()}.
+     */
+    int windowCalls() default Unset.COUNT;
+
     /** How long it stays open, before up to 20% of jitter. Unset: 10s. */
     String openFor() default "";
 

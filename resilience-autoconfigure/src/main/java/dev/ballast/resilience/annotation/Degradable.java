@@ -33,4 +33,10 @@ public @interface Degradable {
 
     /** Exceptions that propagate instead of being replaced. */
     Class<? extends Throwable>[] except() default {};
+
+    /**
+     * Whether whatever the fallback throws reaches the caller as itself. Otherwise an exception that the failure did not
+     * cause is taken for a bug in the fallback, and the failure propagates. A method that translates is not optional.
+     */
+    boolean translates() default false;
 }

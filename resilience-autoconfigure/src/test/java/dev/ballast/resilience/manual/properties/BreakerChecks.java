@@ -22,6 +22,8 @@ final class BreakerChecks {
                         .changes(subject -> subject.calls(30, Subject.OUTAGE).indexOf(OPEN), 20, 5),
                 setting("breaker.window", "5m", BREAKER)
                         .changes(BreakerChecks::afterTwoBadSpellsAMinuteApart, "ok", OPEN),
+                setting("breaker.window-calls", "4", BREAKER)
+                        .changes(subject -> subject.calls(30, Subject.OUTAGE).indexOf(OPEN), 20, 4),
                 setting("breaker.open-for", "1m", BREAKER).changes(BreakerChecks::halfAMinuteAfterItOpened, "ok", OPEN),
                 setting("breaker.probes", "1", BREAKER)
                         .changes(BreakerChecks::afterOneGoodProbeAndAFailure, OPEN, "ok"),

@@ -37,6 +37,8 @@ final class FallbackChecks {
                         .changes(FallbackChecks::servedOfFiveLargeValues, 5L, 2L),
                 setting("degradable.except", List.of("java.io.UncheckedIOException"), FALLBACK)
                         .changes(subject -> subject.call(Subject.OUTAGE), "fallback", FAILURE),
+                setting("degradable.translates", "true", Services.WithThrowingFallback.class)
+                        .changes(subject -> subject.call(Subject.OUTAGE), FAILURE, "IllegalStateException"),
                 setting("degradable.enabled", "false", FALLBACK)
                         .changes(subject -> subject.call(Subject.OUTAGE), "fallback", FAILURE));
     }

@@ -33,6 +33,10 @@ final class RetryChecks {
                 setting("retry.max-delay", "2s", RETRIED)
                         .given("retry.base-delay", "2s")
                         .changes(subject -> longestPauseInSeconds(subject, 2), 4L, 2L),
+                setting("retry.multiplier", "3", RETRIED)
+                        .given("retry.base-delay", "1s")
+                        .changes(subject -> longestPauseInSeconds(subject, 2), 2L, 3L),
+                setting("retry.jitter", "0", RETRIED).changes(RetryChecks::pausesAreExact, false, true),
                 setting("retry.max-retry-after", "2m", RETRIED)
                         .changes(subject -> subject.attempts(response(503, "60")), 1, 3),
                 setting("retry.statuses", List.of("503", "500"), RETRIED)
@@ -42,6 +46,13 @@ final class RetryChecks {
                                 List.of("java.lang.ArithmeticException", "java.util.ConcurrentModificationException"),
                                 RETRIED)
                         .changes(subject -> subject.attempts(throwing(ConcurrentModificationException::new)), 1, 3),
+                setting("retry.only", List.of("java.lang.ArithmeticException"), RETRIED)
+                        .changes(
+                                subject -> List.of(
+                                        attemptsInAnOutage(subject),
+                                        subject.attempts(throwing(ArithmeticException::new))),
+                                List.of(3, 1),
+                                List.of(1, 3)),
                 setting("retry.except", List.of("java.io.UncheckedIOException"), RETRIED)
                         .changes(RetryChecks::attemptsInAnOutage, 3, 1),
                 setting("retry.idempotency", "none", RETRIED)
@@ -49,6 +60,9 @@ final class RetryChecks {
                 setting("retry.assume-sdk-retries", "false", RETRIED)
                         .changes(subject -> subject.attempts(throwing(() -> new TransientAiException("503 - "))), 1, 3),
                 setting("retry.enabled", "false", RETRIED).changes(RetryChecks::attemptsInAnOutage, 3, 1),
+                setting("budget.enabled", "false", RETRIED)
+                        .given("retry.base-delay", "0")
+                        .changes(RetryChecks::retriesOfAHundredCalls, 20, 200),
                 setting("budget.ratio", "50%", RETRIED)
                         .given("retry.base-delay", "0")
                         .changes(RetryChecks::retriesOfAHundredCalls, 20, 60),
@@ -74,6 +88,10 @@ final class RetryChecks {
 
     private static int attemptsInAnOutage(Subject subject) {
         return subject.attempts(Subject.OUTAGE);
+    }
+
+    private static boolean pausesAreExact(Subject subject) {
+        return subject.timeOf(() -> subject.call(Subject.OUTAGE)).equals(Duration.ofMillis(100 + 200));
     }
 
     /** Pauses are random, so this takes the longest of many, and rounds it up. */

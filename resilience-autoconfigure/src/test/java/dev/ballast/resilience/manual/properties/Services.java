@@ -90,6 +90,18 @@ final class Services {
         }
     }
 
+    static class WithThrowingFallback implements Blocking {
+        @Override
+        @Degradable(fallback = "instead")
+        public String call(String key, Callable<String> work) throws Exception {
+            return work.call();
+        }
+
+        String instead() {
+            throw new IllegalStateException("Try again later");
+        }
+    }
+
     static class WithFallback implements Blocking {
         @Override
         @Degradable(fallback = "instead")

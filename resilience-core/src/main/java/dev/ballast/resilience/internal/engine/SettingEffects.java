@@ -1,17 +1,21 @@
 package dev.ballast.resilience.internal.engine;
 
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.BREAKER;
+import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.WINDOW_CALLS;
 import static dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy.BULKHEAD_MAX_WAIT;
 import static dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy.MAX_CONCURRENT;
 import static dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy.MAX_QUEUE;
 import static dev.ballast.resilience.internal.policy.hedge.HedgePolicy.HEDGE;
 import static dev.ballast.resilience.internal.policy.ratelimit.RateLimitPolicy.RATE_LIMIT;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.BASE_DELAY;
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.JITTER;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.MAX_ATTEMPTS;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.MAX_DELAY;
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.MULTIPLIER;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY_EXCEPT;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY_ON;
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY_ONLY;
 import static dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy.TIME_LIMIT;
 
 import dev.ballast.resilience.CallRejectedException;
@@ -46,8 +50,18 @@ final class SettingEffects {
             FallbackPolicy.DEGRADE_EXCEPT, List.of(RETRY),
             TimeLimitPolicy.INTERRUPT, List.of(HEDGE, StalePolicy.STALE));
 
-    private static final Set<Setting<?>> OF_LATER_ATTEMPTS =
-            Set.of(BASE_DELAY, MAX_DELAY, RETRY_ON, RetryPolicy.STATUSES, RetryPolicy.MAX_RETRY_AFTER);
+    private static final Set<Setting<?>> OF_LATER_ATTEMPTS = Set.of(
+            BASE_DELAY,
+            MAX_DELAY,
+            MULTIPLIER,
+            JITTER,
+            RETRY_ON,
+            RETRY_ONLY,
+            RetryPolicy.STATUSES,
+            RetryPolicy.MAX_RETRY_AFTER);
+
+    /** These take the place of others, whatever the precedence of the two. */
+    private static final Set<Setting<?>> REPLACING = Set.of(RETRY_ONLY, WINDOW_CALLS, RetryPolicy.BUDGET_ENABLED);
 
     private static final List<Class<?>> NEVER_RETRIED = List.of(
             CallRejectedException.class,
@@ -85,7 +99,10 @@ final class SettingEffects {
             return ofValue(setting);
         }
         boolean asksForLess = setting.equals(owner.enabled()) && !settings.get(owner.enabled());
-        return asksForLess || isReadElsewhere(setting) ? null : lacking(owner);
+        if (asksForLess) {
+            return null;
+        }
+        return isReadElsewhere(setting) ? ofBudget(setting) : lacking(owner);
     }
 
     private @Nullable Obstacle lacking(Policy policy) {
@@ -117,10 +134,18 @@ final class SettingEffects {
             return switchedOff(setting, MAX_ATTEMPTS, "allows no retry");
         }
         return switch (setting.name()) {
-            case "retry.on" -> ofRetryOn();
-            case "retry.max-delay" ->
-                settings.get(BASE_DELAY).isZero() && !settings.get(MAX_DELAY).isZero()
-                        ? switchedOff(setting, BASE_DELAY, "makes every pause zero")
+            case "retry.on" -> RETRY.isReplaced(setting, settings) ? besideOnly(RETRY_ON) : ofRetried(RETRY_ON);
+            case "retry.statuses" -> RETRY.isReplaced(setting, settings) ? besideOnly(RetryPolicy.STATUSES) : null;
+            case "retry.only" -> ofRetried(RETRY_ONLY);
+            case "retry.max-delay" -> ofMaxDelay();
+            case "retry.multiplier" -> ofMultiplier();
+            case "retry.jitter" -> settings.get(JITTER) > 0 ? withoutPauses(JITTER) : null;
+            case "breaker.window" ->
+                BREAKER.isReplaced(setting, settings) ? replaced(setting, WINDOW_CALLS, "takes its place") : null;
+            case "breaker.minimum-calls" ->
+                settings.get(BreakerPolicy.MINIMUM_CALLS)
+                                > Objects.requireNonNullElse(settings.find(WINDOW_CALLS), Integer.MAX_VALUE)
+                        ? switchedOff(setting, WINDOW_CALLS, "caps it")
                         : null;
             case "hedge.after" -> beyondTimeLimit(HedgePolicy.HEDGE_AFTER, "no hedge ever starts");
             case "breaker.slow-call" -> beyondTimeLimit(BreakerPolicy.SLOW_CALL, "a slower call is a failure anyway");
@@ -132,18 +157,66 @@ final class SettingEffects {
                                 && !settings.get(BULKHEAD_MAX_WAIT).isZero()
                         ? switchedOff(setting, MAX_QUEUE, "lets no call wait")
                         : null;
-            default -> null;
+            default -> ofBudget(setting);
         };
     }
 
     /** A property that switches off what the code tunes is an operator's choice, and no mistake. */
     private @Nullable Obstacle switchedOff(Setting<?> setting, Setting<?> by, String consequence) {
-        return !isProperty(by) || isProperty(setting)
-                ? new Obstacle(
-                        settings.describe(by) + " " + consequence,
-                        "Raise " + by + ", or remove " + setting + ".",
-                        Reach.THIS_METHOD)
+        return defeated(setting, by, consequence, "Raise " + by + ", or remove " + setting + ".");
+    }
+
+    private @Nullable Obstacle replaced(Setting<?> setting, Setting<?> by, String consequence) {
+        return defeated(setting, by, consequence, "Remove " + by + " or " + setting + ".");
+    }
+
+    private @Nullable Obstacle defeated(Setting<?> setting, Setting<?> by, String consequence, String fix) {
+        boolean byDefault =
+                isProperty(by) && !method.resolved().ownSettings().chosen().contains(by);
+        // But a default was not written with this method in mind.
+        return !isProperty(by) || isProperty(setting) || (byDefault && REPLACING.contains(by))
+                ? new Obstacle(settings.describe(by) + " " + consequence, fix, Reach.THIS_METHOD)
                 : null;
+    }
+
+    private @Nullable Obstacle besideOnly(Setting<? extends List<?>> setting) {
+        return settings.get(setting).isEmpty() ? null : replaced(setting, RETRY_ONLY, "retries nothing else");
+    }
+
+    private @Nullable Obstacle ofBudget(Setting<?> setting) {
+        return RetryPolicy.BUDGET_SETTINGS.settings().contains(setting) && RETRY.isReplaced(setting, settings)
+                ? replaced(setting, RetryPolicy.BUDGET_ENABLED, "switches the budget off")
+                : null;
+    }
+
+    private @Nullable Obstacle withoutPauses(Setting<?> setting) {
+        return settings.get(BASE_DELAY).isZero() ? switchedOff(setting, BASE_DELAY, "makes every pause zero") : null;
+    }
+
+    private @Nullable Obstacle ofMaxDelay() {
+        if (settings.get(BASE_DELAY).isZero()) {
+            return settings.get(MAX_DELAY).isZero() ? null : withoutPauses(MAX_DELAY);
+        }
+        // A fixed pause beyond the built-in bound needs this setting.
+        long base = settings.nanos(BASE_DELAY);
+        return settings.get(MULTIPLIER) == 1
+                        && base < settings.nanos(MAX_DELAY)
+                        && base <= Settings.NONE.nanos(MAX_DELAY)
+                ? switchedOff(MAX_DELAY, MULTIPLIER, "lets no pause grow")
+                : null;
+    }
+
+    private @Nullable Obstacle ofMultiplier() {
+        if (settings.get(MULTIPLIER) == 1) {
+            return null;
+        }
+        if (settings.get(MAX_ATTEMPTS) == 2) {
+            return switchedOff(MULTIPLIER, MAX_ATTEMPTS, "allows only one pause");
+        }
+        // Under the built-in bound, the policy's own finding tells.
+        return settings.chosen().contains(MAX_DELAY) && settings.nanos(BASE_DELAY) >= settings.nanos(MAX_DELAY)
+                ? switchedOff(MULTIPLIER, MAX_DELAY, "lets no pause grow")
+                : withoutPauses(MULTIPLIER);
     }
 
     /** Whether the value in force comes from outside the code. */
@@ -189,9 +262,9 @@ final class SettingEffects {
                         Reach.THIS_METHOD);
     }
 
-    private @Nullable Obstacle ofRetryOn() {
-        List<Class<?>> never = within(settings.get(RETRY_ON), NEVER_RETRIED);
-        if (settings.get(RETRY_ON).contains(ResilienceException.class)) {
+    private @Nullable Obstacle ofRetried(Setting<List<Class<?>>> listed) {
+        List<Class<?>> never = within(settings.get(listed), NEVER_RETRIED);
+        if (settings.get(listed).contains(ResilienceException.class)) {
             never.add(ResilienceException.class);
         }
         if (!never.isEmpty()) {
@@ -201,8 +274,8 @@ final class SettingEffects {
                     "Remove that class. To wait for a bulkhead or a rate limit, set its maxWait; to repeat a write, set idempotency.",
                     Reach.EVEN_AS_DEFAULT);
         }
-        List<Class<?>> excepted = within(settings.get(RETRY_ON), settings.get(RETRY_EXCEPT));
-        return excepted.isEmpty() || (isProperty(RETRY_EXCEPT) && !isProperty(RETRY_ON))
+        List<Class<?>> excepted = within(settings.get(listed), settings.get(RETRY_EXCEPT));
+        return excepted.isEmpty() || (isProperty(RETRY_EXCEPT) && !isProperty(listed))
                 ? null
                 : new Obstacle(
                         settings.describe(RETRY_EXCEPT) + " wins for " + Settings.format(excepted),

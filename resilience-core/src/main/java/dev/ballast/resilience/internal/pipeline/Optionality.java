@@ -8,7 +8,8 @@ import java.util.List;
  * The one meaning of "optional", for shedding, drills, the criticality table and the test kit.
  *
  * <p>A method is optional if its fallback answers when the call is not made, and its dependency is not declared
- * critical. A dependency is optional if all its methods are. Declaring it optional does not make it so.
+ * critical. A dependency is optional if all its methods are. Declaring it optional does not make it so. A fallback that
+ * translates is never relied on to answer.
  *
  * <p>Whether a fallback answers is judged from its declaration at first, and then by what it did with the latest rejection.
  */

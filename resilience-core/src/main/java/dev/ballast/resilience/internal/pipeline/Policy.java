@@ -60,6 +60,11 @@ public abstract class Policy implements Layer {
         return List.of();
     }
 
+    /** Whether another of its settings has taken this one's place, so that the endpoint should not show it. */
+    public boolean isReplaced(Setting<?> setting, Settings settings) {
+        return false;
+    }
+
     /** Adds the cause and the fix of each impossible combination of settings. Their ranges have been checked. */
     public void validate(ResolvedMethod method, List<String> problems) {}
 

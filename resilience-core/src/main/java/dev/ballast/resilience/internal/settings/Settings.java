@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -73,6 +74,13 @@ public final class Settings {
         return value == null ? BUILT_IN : value.source();
     }
 
+    /** Whether both were written in one place: on one annotation or guard, or at one level of the properties. */
+    public boolean chosenTogether(Setting<?> one, Setting<?> other) {
+        return chosen.containsKey(one)
+                && chosen.containsKey(other)
+                && place(one).equals(place(other));
+    }
+
     /** The value as people write it, such as {@code 250ms}; empty if there is none. */
     public String text(Setting<?> setting) {
         return format(find(setting));
@@ -101,6 +109,17 @@ public final class Settings {
             return text(duration);
         }
         return value instanceof Class<?> type ? type.getName() : Objects.toString(value, "");
+    }
+
+    /** The source, less the setting's own name at the end of a property's, however that is spelt. */
+    private String place(Setting<?> setting) {
+        String source = lettersAndDigits(source(setting));
+        String name = lettersAndDigits(setting.name());
+        return source.endsWith(name) ? source.substring(0, source.length() - name.length()) : source;
+    }
+
+    private static String lettersAndDigits(String text) {
+        return text.replaceAll("[^\\p{L}\\p{N}]", "").toLowerCase(Locale.ROOT);
     }
 
     private static String text(Duration duration) {

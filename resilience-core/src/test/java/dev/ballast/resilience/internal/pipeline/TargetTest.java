@@ -10,6 +10,7 @@ import dev.ballast.resilience.Dimension;
 import dev.ballast.resilience.Registration;
 import dev.ballast.resilience.UnknownOutcomeException;
 import dev.ballast.resilience.internal.engine.Policies;
+import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.failure.StopReason;
 import dev.ballast.resilience.internal.ledger.Episode;
 import dev.ballast.resilience.internal.ledger.observation.CallListener;
@@ -174,7 +175,7 @@ class TargetTest {
         List<String> heard = new ArrayList<>();
         Registration listening = rig.engine.listeners().add(new CallListener() {
             @Override
-            public void retrying(CallSite site, int attempt) {
+            public void retrying(CallSite site, int attempt, long pauseNanos, Failure failure) {
                 heard.add("attempt " + attempt);
             }
 

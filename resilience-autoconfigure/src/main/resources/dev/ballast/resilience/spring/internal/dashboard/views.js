@@ -119,7 +119,8 @@ function chart({bad, tone, all}, minutes, allowed) {
 function breaker(state) {
   if (!state) return null;
   const tone = {closed: 'quiet', 'half-open': 'warn', open: 'bad'}[state.state];
-  return [h(`span.${tone}`, null, state.state), state.openKeys > 0 && h('span.bad', null, ` ${plural(state.openKeys, 'key')} open`)];
+  const recent = state.window?.failures > 0 && h('span.warn', null, ` ${count(state.window.failures)} of the last ${count(state.window.calls)} failed`);
+  return [h(`span.${tone}`, null, state.state), recent, state.openKeys > 0 && h('span.bad', null, ` ${plural(state.openKeys, 'key')} open`)];
 }
 
 const bulkhead = state => state && h('span.gauge', null,
@@ -137,7 +138,7 @@ export function dependencyRow({name, criticality, state}, condition, totals) {
       state.throttle?.probability > 0 && h('span.warn', null, ` throttling ${percent(state.throttle.probability)}`)),
     cell('Breaker', breaker(state.breaker)),
     cell('Bulkhead', bulkhead(state.bulkhead)),
-    cell('Retries left', state.budget && count(state.budget.left), 'td.number'),
+    cell('Retries left', state.budget && (state.budget.enabled === false ? 'no limit' : count(state.budget.left)), 'td.number'),
     cell('Calls', count(totals.calls), 'td.number'),
     cell('Degraded', count(state.calls.degraded), 'td.number'),
     cell('Failed', count(totals.failed), 'td.number'));

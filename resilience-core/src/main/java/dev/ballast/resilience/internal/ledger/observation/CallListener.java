@@ -1,5 +1,6 @@
 package dev.ballast.resilience.internal.ledger.observation;
 
+import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.failure.StopReason;
 import dev.ballast.resilience.internal.scope.CallSite;
 import dev.ballast.resilience.internal.scope.Degradation;
@@ -10,8 +11,8 @@ import dev.ballast.resilience.internal.scope.Degradation;
  */
 public interface CallListener {
 
-    /** The attempt with this number, 2 or more, is about to start. */
-    default void retrying(CallSite site, int attempt) {}
+    /** The attempt with this number, 2 or more, is about to start, after that failure and that pause. */
+    default void retrying(CallSite site, int attempt, long pauseNanos, Failure failure) {}
 
     default void stopped(CallSite site, int attempts, StopReason reason) {}
 

@@ -3,6 +3,7 @@ package dev.ballast.resilience.internal.policy.breaker;
 import dev.ballast.resilience.FailureKind;
 import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.failure.HealthEvidence;
+import dev.ballast.resilience.internal.pipeline.StatusSink;
 import dev.ballast.resilience.internal.pipeline.gate.Admission;
 import dev.ballast.resilience.internal.pipeline.gate.Nest;
 import dev.ballast.resilience.internal.pipeline.gate.Permit;
@@ -58,6 +59,13 @@ final class Breaker {
             return tripped.opensUntil - now > 0 ? BreakerState.OPEN : BreakerState.HALF_OPEN;
         }
         return BreakerState.CLOSED;
+    }
+
+    /** Adds what a window of calls holds. A tripped breaker has no window. */
+    void addWindowStatus(StatusSink status) {
+        if (phase instanceof Closed closed && closed.window instanceof CountWindow window) {
+            window.addStatus(status);
+        }
     }
 
     /** Tells the observer if the breaker has become half-open. Returns for how long it stays open, or zero. */
@@ -137,7 +145,9 @@ final class Breaker {
         private final Permit untimed = new Pass(false);
 
         Closed(long now, long successTakes) {
-            window = new FailureWindow(settings, clock, now, successTakes);
+            window = settings.windowCalls() > 0
+                    ? new CountWindow(settings)
+                    : new TimeWindow(settings, clock, now, successTakes);
         }
 
         Permit admit(long now) {

@@ -7,18 +7,23 @@ import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.MeterSink;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
 import dev.ballast.resilience.internal.pipeline.Policy;
+import dev.ballast.resilience.internal.pipeline.ResolvedMethod;
 import dev.ballast.resilience.internal.pipeline.SharedState;
 import dev.ballast.resilience.internal.pipeline.Stage;
 import dev.ballast.resilience.internal.pipeline.StatusSink;
 import dev.ballast.resilience.internal.pipeline.gate.GateStage;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.SettingGroup;
+import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.settings.ValueRange;
 import dev.ballast.resilience.internal.time.Platform;
 import java.time.Duration;
+import java.util.List;
 
 /** Stops calling a dependency while most of its calls fail. */
 public final class BreakerPolicy extends Policy {
+
+    private static final int MAX_WINDOW_CALLS = 100_000;
 
     private static final SettingGroup SETTINGS =
             new SettingGroup("breaker", "The breaker of methods with CircuitBreaker.");
@@ -28,6 +33,14 @@ public final class BreakerPolicy extends Policy {
             SETTINGS.shared("minimum-calls", POSITIVE, 20, "Fewest calls from which a rate is taken.");
     public static final Setting<Duration> BREAKER_WINDOW =
             SETTINGS.shared("window", POSITIVE_DURATION, Duration.ofSeconds(30), "How far back calls count.");
+    public static final Setting<Integer> WINDOW_CALLS = SETTINGS.shared(
+            "window-calls",
+            ValueRange.of(
+                    Integer.class,
+                    n -> n >= 1 && n <= MAX_WINDOW_CALLS,
+                    "a whole number from 1 to " + MAX_WINDOW_CALLS),
+            null,
+            "Makes the window the last so many calls, instead of a time. It caps minimum-calls.");
     public static final Setting<Duration> OPEN_FOR = SETTINGS.shared(
             "open-for",
             POSITIVE_DURATION,
@@ -45,6 +58,20 @@ public final class BreakerPolicy extends Policy {
 
     private BreakerPolicy() {
         super(SETTINGS);
+    }
+
+    @Override
+    public void validate(ResolvedMethod method, List<String> problems) {
+        Settings settings = method.settings();
+        if (settings.chosenTogether(WINDOW_CALLS, BREAKER_WINDOW)) {
+            problems.add("a window is a number of calls or a time, but it has both " + settings.describe(WINDOW_CALLS)
+                    + " and " + settings.describe(BREAKER_WINDOW) + ". Remove one.");
+        }
+    }
+
+    @Override
+    public boolean isReplaced(Setting<?> setting, Settings settings) {
+        return setting.equals(BREAKER_WINDOW) && settings.find(WINDOW_CALLS) != null;
     }
 
     @Override
@@ -68,10 +95,11 @@ public final class BreakerPolicy extends Policy {
     @Override
     public void addStatus(DependencyState dependency, StatusSink status) {
         KeyedBreakers breakers = STATE.of(dependency);
-        status.section("breaker")
+        StatusSink breaker = status.section("breaker")
                 .with("state", breakers.state().tag())
                 .with("keys", breakers.keys())
                 .with("openKeys", breakers.openKeys());
+        breakers.addWindowStatus(breaker);
     }
 
     /** Closes the breaker and those of all keys, and tells the listeners. */

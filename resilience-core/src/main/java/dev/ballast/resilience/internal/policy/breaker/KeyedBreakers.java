@@ -3,6 +3,7 @@ package dev.ballast.resilience.internal.policy.breaker;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.ballast.resilience.internal.pipeline.SharedState;
+import dev.ballast.resilience.internal.pipeline.StatusSink;
 import dev.ballast.resilience.internal.pipeline.gate.Admission;
 import dev.ballast.resilience.internal.pipeline.gate.Gate;
 import dev.ballast.resilience.internal.pipeline.gate.Nest;
@@ -68,6 +69,13 @@ public final class KeyedBreakers implements Gate, SharedState.Retiring {
         // Whoever reads that it is half-open must not be ahead of the listeners.
         unkeyed.catchUp(now);
         return unkeyed.state(now);
+    }
+
+    /** Adds the window of the breaker that calls without a key share, if that is a number of calls. */
+    void addWindowStatus(StatusSink breaker) {
+        if (settings.windowCalls() > 0) {
+            unkeyed.addWindowStatus(breaker.section("window").with("size", settings.windowCalls()));
+        }
     }
 
     /** How many closed keys are remembered. */

@@ -13,6 +13,7 @@ import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.SettingGroup;
 import dev.ballast.resilience.internal.settings.Settings;
+import dev.ballast.resilience.internal.settings.ValueRange;
 import java.util.List;
 
 /** Answers a failure with a reduced value, and counts the response as degraded. */
@@ -22,6 +23,11 @@ public final class FallbackPolicy extends Policy {
             new SettingGroup("degradable", "Fallbacks of methods with Degradable.");
     public static final Setting<List<Class<?>>> DEGRADE_EXCEPT =
             SETTINGS.perMethod("except", EXCEPTIONS, List.of(), "Exceptions that propagate instead of being replaced.");
+    public static final Setting<Boolean> TRANSLATES = SETTINGS.perMethod(
+            "translates",
+            ValueRange.FLAG,
+            false,
+            "Whether whatever the fallback throws reaches the caller. The method is then not optional.");
 
     public static final Policy DEGRADABLE = new FallbackPolicy();
     public static final String BROKEN_FALLBACKS = "brokenFallbacks";
@@ -36,6 +42,13 @@ public final class FallbackPolicy extends Policy {
                 && !method.declaration().policies().contains(this)) {
             problems.add("it has no fallback, although " + shared.describe(DependencySettings.CRITICALITY)
                     + ". Add @Degradable, or declare the dependency critical.");
+        }
+        if (DependencySettings.isDeclared(shared, "optional")
+                && method.uses(this)
+                && method.settings().get(TRANSLATES)) {
+            problems.add(method.settings().describe(TRANSLATES) + " lets its fallback fail the caller, although "
+                    + shared.describe(DependencySettings.CRITICALITY) + ". Set " + TRANSLATES
+                    + " to false, or declare the dependency critical.");
         }
     }
 

@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ final class FallbackStage extends Stage.Around {
     private final Fallback<Object> fallback;
     private final Dimension dimension;
     private final List<Class<?>> except;
+    private final boolean translates;
     private final boolean hasOwnDeadline;
     private final boolean waitsOnlyForPermits;
     private volatile boolean reportedHiddenCause;
@@ -49,17 +51,21 @@ final class FallbackStage extends Stage.Around {
         dimension = declared.dimension();
         method.services.ledger().expect(method.declaration.reason(), dimension);
         except = method.settings.get(FallbackPolicy.DEGRADE_EXCEPT);
+        translates = method.settings.get(FallbackPolicy.TRANSLATES);
         hasOwnDeadline = method.terms.totalLimit() != Nanos.FOREVER;
         waitsOnlyForPermits = next.find(Stage.SlowToRefuse.class) == null;
         Throwable rejection = new CallRejectedException(method.site.dependency(), EntryStage.SHED, Duration.ZERO);
-        method.optionality.declare(!CauseChain.contains(rejection, except)
+        method.optionality.declare(!translates
+                && !CauseChain.contains(rejection, except)
                 && fallback.handles(rejection)
                 && !fallback.alwaysThrows(rejection));
         reportIfWronglyOptional();
     }
 
     private void reportIfWronglyOptional() {
-        if (!method.optionality.answersRejections() && DependencySettings.isDeclared(method.settings, "optional")) {
+        if (!translates
+                && !method.optionality.answersRejections()
+                && DependencySettings.isDeclared(method.settings, "optional")) {
             method.report(
                     NOT_OPTIONAL,
                     "Its dependency is declared optional, but its fallback does not answer a CallRejectedException. So it"
@@ -141,12 +147,18 @@ final class FallbackStage extends Stage.Around {
             if (error == null) {
                 done.accept(served(value, failure, scope, method.clock.nanoTime()));
             } else {
-                done.accept(
-                        scope.cancelled()
-                                ? Failure.abandoned(error)
-                                : failed(CauseChain.unwrap(error), cause, failure));
+                done.accept(scope.cancelled() ? Failure.abandoned(error) : failed(thrownBy(error), cause, failure));
             }
         }));
+    }
+
+    /** A translation loses only the wrapper that a future adds. */
+    private Throwable thrownBy(Throwable error) {
+        if (!translates) {
+            return CauseChain.unwrap(error);
+        }
+        Throwable inside = error instanceof CompletionException ? error.getCause() : null;
+        return inside == null ? error : inside;
     }
 
     private CompletionStage<?> applyLater(Throwable cause, Scope scope) {
@@ -221,7 +233,7 @@ final class FallbackStage extends Stage.Around {
                     "was answered by the fallback. To let it propagate, add it to @Degradable(except = ...).",
                     failure.throwable());
         }
-        if (failure.error() instanceof CallRejectedException && method.optionality.observe(true)) {
+        if (!translates && failure.error() instanceof CallRejectedException && method.optionality.observe(true)) {
             method.services.findings().withdraw(NOT_OPTIONAL, method.site.dependency(), method.place);
         }
         method.degraded(scope, dimension, failure, now);
@@ -232,7 +244,7 @@ final class FallbackStage extends Stage.Around {
         if (CauseChain.interruptedHere(thrown)) {
             Thread.currentThread().interrupt();
         }
-        if (CauseChain.chain(thrown).contains(cause)) {
+        if (translates || CauseChain.chain(thrown).contains(cause)) {
             // It declined. One that merely broke may answer the next time.
             if (cause instanceof CallRejectedException && method.optionality.observe(false)) {
                 reportIfWronglyOptional();
@@ -241,7 +253,10 @@ final class FallbackStage extends Stage.Around {
             return failure.withError(thrown);
         }
         method.counters.named(FallbackPolicy.BROKEN_FALLBACKS).increment();
-        method.logOnce("was thrown by the fallback, so the original failure propagates.", thrown);
+        method.logOnce(
+                "was thrown by the fallback, so the original failure propagates. If the caller is meant to get it,"
+                        + " set @Degradable(translates = true).",
+                thrown);
         Throwable original = failure.error();
         // An exception that is thrown again and again must not collect them without end.
         if (original != null && Arrays.stream(original.getSuppressed()).noneMatch(thrown.getClass()::isInstance)) {

@@ -54,7 +54,7 @@ public final class HedgePolicy extends Policy {
 
     @Override
     public void addMeters(DependencyState dependency, MeterSink meters) {
-        RetryPolicy.addBudgetMeter(meters);
+        RetryPolicy.addBudgetMeter(dependency, meters);
         meters.rejections(MethodContext.POOL_FULL);
         meters.counter(
                 "hedges",

@@ -9,13 +9,15 @@ import dev.ballast.resilience.internal.time.SlidingCount;
  * it the first attempts that should pay for its retry. So it may also count from the window in which it began.
  *
  * <p>Both are read from one <i>balance</i>: all that first attempts have ever earned, less all retries. A span of time
- * affords a retry if the balance has not fallen by the reserve since its start.
+ * affords a retry if the balance has not fallen by the reserve since its start. A budget that is switched off affords
+ * them all.
  */
 public final class RetryBudget {
 
     // Keeps 0.1 * 30 from falling just short of 3.
     private static final double ROUNDING = 1e-6;
 
+    private final boolean enabled;
     private final double ratio;
     private final int reserve;
     private final boolean reserveChosen;
@@ -24,6 +26,7 @@ public final class RetryBudget {
 
     public RetryBudget(Settings settings, Clock clock) {
         long now = clock.nanoTime();
+        enabled = settings.get(RetryPolicy.BUDGET_ENABLED);
         ratio = settings.get(RetryPolicy.BUDGET_RATIO);
         reserve = settings.get(RetryPolicy.BUDGET_RESERVE);
         reserveChosen = settings.chosen().contains(RetryPolicy.BUDGET_RESERVE);
@@ -82,6 +85,9 @@ public final class RetryBudget {
 
         /** Pays for one retry or hedge, if the budget allows. */
         public boolean trySpend(long now) {
+            if (!enabled) {
+                return true;
+            }
             synchronized (RetryBudget.this) {
                 boolean affordable = earnedSince(Math.min(openingBalance, openingBalance(now))) + ownReserve() > 0;
                 if (affordable) {

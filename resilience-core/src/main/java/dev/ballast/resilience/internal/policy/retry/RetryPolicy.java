@@ -20,9 +20,11 @@ import dev.ballast.resilience.internal.pipeline.StatusSink;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.SettingGroup;
+import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.settings.ValueRange;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 
 /** Repeats a call that failed transiently, where that is safe and the budget allows it. */
 public final class RetryPolicy extends Policy {
@@ -36,9 +38,19 @@ public final class RetryPolicy extends Policy {
             "base-delay",
             DURATION,
             Duration.ofMillis(100),
-            "Longest pause before the first retry. It doubles for each further one.");
+            "Longest pause before the first retry. It grows by the multiplier for each further one.");
     public static final Setting<Duration> MAX_DELAY =
             SETTINGS.perMethod("max-delay", DURATION, Duration.ofSeconds(5), "Longest that a pause grows to.");
+    public static final Setting<Double> MULTIPLIER = SETTINGS.perMethod(
+            "multiplier",
+            ValueRange.of(Double.class, x -> x >= 1 && Double.isFinite(x), "a number of 1 or more, such as 2"),
+            2.0,
+            "Factor by which the longest pause grows with each retry. With 1 it stays the same.");
+    public static final Setting<Double> JITTER = SETTINGS.perMethod(
+            "jitter",
+            ValueRange.of(Double.class, x -> x >= 0 && x <= 1, "a ratio from 0 to 1, such as 0.5"),
+            1.0,
+            "Share of a pause that chance may take off. With 0 pauses are exact.");
     public static final Setting<Duration> MAX_RETRY_AFTER = SETTINGS.perMethod(
             "max-retry-after",
             DURATION,
@@ -54,6 +66,8 @@ public final class RetryPolicy extends Policy {
             "HTTP statuses to retry.");
     public static final Setting<List<Class<?>>> RETRY_ON =
             SETTINGS.perMethod("on", EXCEPTIONS, List.of(), "Exceptions to retry besides the transient ones.");
+    public static final Setting<List<Class<?>>> RETRY_ONLY = SETTINGS.perMethod(
+            "only", EXCEPTIONS, List.of(), "Exceptions to retry instead of the transient ones and of any status.");
     public static final Setting<List<Class<?>>> RETRY_EXCEPT =
             SETTINGS.perMethod("except", EXCEPTIONS, List.of(), "Exceptions never to retry.");
     public static final Setting<Idempotency> IDEMPOTENCY = SETTINGS.perMethod(
@@ -66,6 +80,11 @@ public final class RetryPolicy extends Policy {
             ValueRange.FLAG,
             true,
             "Whether an SDK that retries by default is taken to have done so. Set it to false if its retries are off.");
+    public static final Setting<Boolean> BUDGET_ENABLED = BUDGET_SETTINGS.shared(
+            "enabled",
+            ValueRange.FLAG,
+            true,
+            "Whether retries and hedges need the budget. Set it to false for batch work.");
     public static final Setting<Double> BUDGET_RATIO = BUDGET_SETTINGS.shared(
             "ratio",
             ValueRange.of(Double.class, x -> x >= 0 && x <= 1, "a ratio from 0 to 1, such as 0.1"),
@@ -93,21 +112,39 @@ public final class RetryPolicy extends Policy {
     }
 
     @Override
+    public boolean isReplaced(Setting<?> setting, Settings settings) {
+        if (setting.equals(RETRY_ON) || setting.equals(STATUSES)) {
+            return !settings.get(RETRY_ONLY).isEmpty();
+        }
+        return List.of(BUDGET_RATIO, BUDGET_WINDOW, BUDGET_RESERVE).contains(setting) && !settings.get(BUDGET_ENABLED);
+    }
+
+    @Override
     public void validate(ResolvedMethod method, List<String> problems) {
         if (method.settings().chosen().contains(BASE_DELAY)) {
             method.checkAtMost(BASE_DELAY, MAX_DELAY, problems);
+        }
+        Settings settings = method.settings();
+        for (Setting<? extends List<?>> other : List.of(RETRY_ON, STATUSES)) {
+            if (settings.chosenTogether(RETRY_ONLY, other)
+                    && !settings.get(RETRY_ONLY).isEmpty()
+                    && !settings.get(other).isEmpty()) {
+                problems.add(settings.describe(RETRY_ONLY) + " retries nothing else, so " + settings.describe(other)
+                        + " cannot hold. List all that is to be retried in " + RETRY_ONLY + ", or remove that.");
+            }
         }
     }
 
     @Override
     protected Stage stage(MethodContext method, Stage next) {
+        reportCutPauses(method);
         boolean unrepeatable = method.site.idempotency() == Idempotency.NONE;
         return new RetryStage(method, unrepeatable ? new UnrepeatableStage(method, next) : next);
     }
 
     @Override
     public void addMeters(DependencyState dependency, MeterSink meters) {
-        addBudgetMeter(meters);
+        addBudgetMeter(dependency, meters);
         meters.counter(
                 "retries", "Attempts after the first", dependency.counters().retries());
         for (StopReason reason : StopReason.values()) {
@@ -122,7 +159,12 @@ public final class RetryPolicy extends Policy {
 
     @Override
     public void addStatus(DependencyState dependency, StatusSink status) {
-        status.section("budget").with("left", budgetLeft(dependency));
+        StatusSink budget = status.section("budget");
+        if (hasBudget(dependency)) {
+            budget.with("left", budgetLeft(dependency));
+        } else {
+            budget.with("enabled", false);
+        }
     }
 
     @Override
@@ -131,8 +173,39 @@ public final class RetryPolicy extends Policy {
     }
 
     /** For every policy that spends the budget. */
-    public static void addBudgetMeter(MeterSink meters) {
-        meters.gauge("budget.left", "Retries and hedges that the budget allows now", RetryPolicy::budgetLeft);
+    public static void addBudgetMeter(DependencyState dependency, MeterSink meters) {
+        if (hasBudget(dependency)) {
+            // A guard that is built later may still switch the budget off.
+            meters.gauge(
+                    "budget.left",
+                    "Retries and hedges that the budget allows now",
+                    each -> hasBudget(each) ? (double) budgetLeft(each) : Double.NaN);
+        }
+    }
+
+    /** Whoever shapes the pauses expects to get them, and may not know of a bound that was written elsewhere. */
+    private static void reportCutPauses(MethodContext method) {
+        Settings settings = method.settings;
+        Set<Setting<?>> chosen = settings.chosen();
+        int retries = settings.get(MAX_ATTEMPTS) - 1;
+        Backoff backoff = Backoff.of(settings);
+        boolean firstIsCut = (chosen.contains(MULTIPLIER) || chosen.contains(JITTER))
+                && chosen.contains(BASE_DELAY)
+                && backoff.cuts(1);
+        boolean growthIsCut = chosen.contains(MULTIPLIER) && !chosen.contains(MAX_DELAY) && backoff.cuts(retries);
+        if (retries > 0 && (firstIsCut || growthIsCut)) {
+            method.report(
+                    "pause-cut",
+                    settings.describe(BASE_DELAY) + " and " + settings.describe(MULTIPLIER)
+                            + " ask for longer pauses than " + settings.describe(MAX_DELAY) + " allows.",
+                    firstIsCut
+                            ? "Lengthen " + MAX_DELAY + ", or give the method a " + BASE_DELAY + " of its own."
+                            : "Set " + MAX_DELAY + " to the longest pause that you want.");
+        }
+    }
+
+    private static boolean hasBudget(DependencyState dependency) {
+        return dependency.settings().get(BUDGET_ENABLED);
     }
 
     private static long budgetLeft(DependencyState dependency) {

@@ -7,54 +7,58 @@ import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.failure.TransactionState;
 import dev.ballast.resilience.internal.failure.Verdict;
 import dev.ballast.resilience.internal.failure.Verdict.Trait;
+import dev.ballast.resilience.internal.pipeline.DependencyState;
+import dev.ballast.resilience.internal.pipeline.MethodContext;
 import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
+import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.time.RandomSource;
 import java.util.List;
 
-/**
- * Which failures a method retries, and its pauses. The pause before retry n is uniform in
- * {@code [0, min(maxDelay, baseDelay * 2^(n-1))]}.
- */
+/** Which failures a method retries, and after which pauses. */
 final class RetryRules {
-
-    private static final int SPREAD_SHARE = 5;
 
     final int maxAttempts;
     final long maxRetryAfter;
     final long minRemaining;
     final Idempotency idempotency;
     final TransactionState transactions;
-    private final long baseDelay;
-    private final long maxDelay;
+    private final Backoff backoff;
+    private final DependencyState dependency;
     private final List<Integer> statuses;
     private final List<Class<?>> on;
+    private final List<Class<?>> only;
     private final List<Class<?>> except;
     private final List<Class<?>> exceptFromFallback;
     private final boolean assumeSdkRetries;
     private final RandomSource random;
 
-    RetryRules(Settings settings, RandomSource random, TransactionState transactions) {
+    RetryRules(MethodContext method) {
+        Settings settings = method.settings;
         maxAttempts = settings.get(RetryPolicy.MAX_ATTEMPTS);
         maxRetryAfter = settings.nanos(RetryPolicy.MAX_RETRY_AFTER);
         minRemaining = settings.nanos(TimeLimitPolicy.MIN_REMAINING);
         idempotency = settings.get(RetryPolicy.IDEMPOTENCY);
-        baseDelay = settings.nanos(RetryPolicy.BASE_DELAY);
-        maxDelay = settings.nanos(RetryPolicy.MAX_DELAY);
+        backoff = Backoff.of(settings);
         statuses = settings.get(RetryPolicy.STATUSES);
         on = settings.get(RetryPolicy.RETRY_ON);
+        only = settings.get(RetryPolicy.RETRY_ONLY);
         except = settings.get(RetryPolicy.RETRY_EXCEPT);
         exceptFromFallback = settings.get(FallbackPolicy.DEGRADE_EXCEPT);
         assumeSdkRetries = settings.get(RetryPolicy.ASSUME_SDK_RETRIES);
-        this.random = random;
-        this.transactions = transactions;
+        dependency = method.dependency;
+        random = method.platform.random();
+        transactions = method.services.transactions();
     }
 
     /** Whether the failure is worth another attempt, leaving aside whether one is safe. */
     boolean worthRetrying(Failure failure, boolean stillInProgress) {
         if (excepted(failure)) {
             return false;
+        }
+        if (!only.isEmpty()) {
+            return listedInOnly(failure);
         }
         Verdict verdict = failure.verdict();
         if (CauseChain.contains(failure.error(), on) || (stillInProgress && verdict.status() == 409)) {
@@ -80,35 +84,45 @@ final class RetryRules {
     }
 
     /**
-     * Whether an SDK is taken to have retried the failure. To name the SDK's exception in {@code on} says that it has
-     * not; a type as wide as the JDK's says nothing about the SDK.
+     * Whether an SDK is taken to have retried the failure. To name the SDK's exception in {@code on} or {@code only} says
+     * that it has not; a type as wide as the JDK's says nothing about the SDK.
      */
     boolean leftToSdk(Failure failure) {
         return assumeSdkRetries
                 && failure.verdict().has(Trait.PERHAPS_RETRIED)
                 && !CauseChain.contains(
                         failure.error(),
-                        on.stream()
-                                .filter(type -> !type.getName().startsWith("java."))
-                                .toList());
+                        (only.isEmpty() ? on : only)
+                                .stream()
+                                        .filter(type -> !type.getName().startsWith("java."))
+                                        .toList());
     }
 
     /** Whether nobody has said what to do with this type of exception. */
     boolean undecided(Failure failure) {
-        return failure.verdict().has(Trait.UNRECOGNISED) && !excepted(failure);
+        return only.isEmpty() && failure.verdict().has(Trait.UNRECOGNISED) && !excepted(failure);
     }
 
-    /**
-     * The pause before the given retry, counted from 1. After a {@code Retry-After} callers are spread over the backoff
-     * or a fifth of the wait, whichever is longer, as far as {@code room} allows.
-     */
+    /** The pause before the given retry, counted from 1. */
     long pause(int retry, long retryAfter, long room) {
-        long ceiling = (long) Math.min(maxDelay, Math.scalb((double) baseDelay, retry - 1));
-        if (retryAfter == 0) {
-            return (long) (random.nextDouble() * ceiling);
-        }
-        long spread = Math.min(Math.max(ceiling, retryAfter / SPREAD_SHARE), room - retryAfter);
-        return retryAfter + (long) (random.nextDouble() * Math.max(0, spread));
+        return backoff.pause(retry, retryAfter, room, random);
+    }
+
+    /** An exception that the dependency ignores is an answer. A wider type in {@code only} does not change that. */
+    private boolean listedInOnly(Failure failure) {
+        List<Class<?>> listed = matching(only, failure);
+        List<Class<?>> ignored = failure.kind() == FailureKind.CALLER
+                ? matching(dependency.settings().get(DependencySettings.IGNORE), failure)
+                : List.of();
+        return listed.stream()
+                .anyMatch(type ->
+                        ignored.isEmpty() || ignored.stream().anyMatch(answer -> answer.isAssignableFrom(type)));
+    }
+
+    private static List<Class<?>> matching(List<Class<?>> types, Failure failure) {
+        return types.stream()
+                .filter(type -> CauseChain.contains(failure.error(), List.of(type)))
+                .toList();
     }
 
     private boolean excepted(Failure failure) {

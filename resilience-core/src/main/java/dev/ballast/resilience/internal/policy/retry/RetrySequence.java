@@ -36,6 +36,7 @@ final class RetrySequence {
     private Failure last;
     private boolean lastDiscarded;
     private int attempts;
+    private long pause;
     private StopReason reason = StopReason.NOT_TRANSIENT;
 
     RetrySequence(
@@ -82,7 +83,7 @@ final class RetrySequence {
         if (attempts >= rules.maxAttempts) {
             return stop(StopReason.MAX_ATTEMPTS);
         }
-        long pause = rules.pause(attempts, retryAfter, room);
+        pause = rules.pause(attempts, retryAfter, room);
         if (pause > room) {
             return stop(StopReason.DEADLINE_EXHAUSTED);
         }
@@ -125,6 +126,15 @@ final class RetrySequence {
     /** The attempts that reached the method. */
     int attempts() {
         return attempts;
+    }
+
+    /** The latest pause that was decided on. */
+    long pause() {
+        return pause;
+    }
+
+    Failure lastFailure() {
+        return last;
     }
 
     /** How the call ends. */

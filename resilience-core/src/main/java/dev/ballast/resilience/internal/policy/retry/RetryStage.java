@@ -31,7 +31,7 @@ final class RetryStage extends Stage.Around {
         super(method, next);
         budget = RetryPolicy.BUDGET.holder(method.dependency);
         shutdown = method.services.shutdown();
-        rules = new RetryRules(method.settings, method.platform.random(), method.services.transactions());
+        rules = new RetryRules(method);
     }
 
     @Override
@@ -165,7 +165,10 @@ final class RetryStage extends Stage.Around {
         boolean goes = retries.afterPause(interrupted, method.clock.nanoTime());
         if (goes) {
             method.counters.retries().increment();
-            method.services.listeners().tell(listener -> listener.retrying(method.site, retries.attempts() + 1));
+            method.services
+                    .listeners()
+                    .tell(listener -> listener.retrying(
+                            method.site, retries.attempts() + 1, retries.pause(), retries.lastFailure()));
         }
         return goes;
     }

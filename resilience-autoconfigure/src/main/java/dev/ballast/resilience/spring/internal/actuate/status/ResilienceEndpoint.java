@@ -138,6 +138,7 @@ public final class ResilienceEndpoint {
                 shown.remove(policy.enabled());
             }
         }
+        shown.removeIf(setting -> Policies.ALL.stream().anyMatch(policy -> policy.isReplaced(setting, settings)));
         return shown;
     }
 

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.spring.internal.actuate.trace;
 
+import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.failure.StopReason;
 import dev.ballast.resilience.internal.ledger.observation.CallListener;
 import dev.ballast.resilience.internal.scope.CallSite;
@@ -24,7 +25,7 @@ final class ObservationTagger implements CallListener {
     }
 
     @Override
-    public void retrying(CallSite site, int attempt) {
+    public void retrying(CallSite site, int attempt, long pauseNanos, Failure failure) {
         Observation observation = registry.getCurrentObservation();
         if (observation != null) {
             observation.highCardinalityKeyValue(key(site, "attempts"), Integer.toString(attempt));

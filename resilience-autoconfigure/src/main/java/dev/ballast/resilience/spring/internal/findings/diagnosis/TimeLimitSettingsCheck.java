@@ -4,6 +4,7 @@ import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.Pipeline;
+import dev.ballast.resilience.internal.policy.retry.Backoff;
 import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
 import dev.ballast.resilience.internal.settings.Settings;
@@ -15,6 +16,9 @@ import java.util.Optional;
 
 /** Finds time limits that are missing, or that leave no room for the retries. */
 final class TimeLimitSettingsCheck {
+
+    /** With a multiplier just above 1, pauses grow almost for ever. */
+    private static final int MAX_STEPS = 1000;
 
     private TimeLimitSettingsCheck() {}
 
@@ -90,17 +94,16 @@ final class TimeLimitSettingsCheck {
         double attempt = settings.find(TimeLimitPolicy.ATTEMPT_LIMIT) == null
                 ? 0
                 : settings.nanos(TimeLimitPolicy.ATTEMPT_LIMIT);
-        double longest = settings.nanos(RetryPolicy.MAX_DELAY);
-        double bound = Math.min(longest, (double) settings.nanos(RetryPolicy.BASE_DELAY));
+        Backoff backoff = Backoff.of(settings);
         double left = (double) total - settings.nanos(TimeLimitPolicy.MIN_REMAINING);
         int started = 1;
-        while (bound > 0 && bound < longest && left >= attempt + bound / 2) {
-            left -= attempt + bound / 2;
-            bound = Math.min(longest, bound * 2);
+        while (started < MAX_STEPS && backoff.growsAfter(started) && left >= attempt + backoff.average(started)) {
+            left -= attempt + backoff.average(started);
             started++;
         }
         // From here on every retry takes the same time, which may be none.
-        double more = left < 0 ? 0 : attempt + bound == 0 ? wanted : Math.floor(left / (attempt + bound / 2));
+        double each = attempt + backoff.average(started);
+        double more = left < 0 ? 0 : each == 0 ? wanted : Math.floor(left / each);
         return (int) Math.min(wanted, started + more);
     }
 }

@@ -82,6 +82,19 @@ public interface Guard<T extends @Nullable Object> {
         /** Adds a type of exception that is an answer, not a failure, for the whole dependency. */
         Builder<T> ignore(Class<? extends Throwable> answer);
 
+        /**
+         * Names the {@link FailureClassifier} bean that is asked first for the whole dependency. From then on it serves
+         * only the dependencies that name it. It is offered {@code null} results too.
+         */
+        default Builder<T> classifier(String beanName) {
+            throw new UnsupportedOperationException("Only Ballast's own builder takes a classifier");
+        }
+
+        /** Gives this guard alone a classifier, which is asked before any bean. It is offered {@code null} results too. */
+        default Builder<T> classifier(FailureClassifier classifier) {
+            throw new UnsupportedOperationException("Only Ballast's own builder takes a classifier");
+        }
+
         /** Retries transient failures, with full jitter and within the dependency's budget. */
         Builder<T> retry(Consumer<Options.Retry> options);
 

@@ -19,4 +19,10 @@ public @interface Dependency {
 
     /** Exceptions that are answers rather than failures: they propagate untouched and count against nothing. */
     Class<? extends Throwable>[] ignore() default {};
+
+    /**
+     * The name of a {@link dev.ballast.resilience.FailureClassifier} bean that is asked before the others, and is offered
+     * {@code null} results too. A bean that is named serves only the dependencies that name it.
+     */
+    String classifier() default "";
 }

@@ -48,7 +48,7 @@ final class Application implements AutoCloseable {
     record Parts(Set<Starter> starters, Map<String, Class<?>> services, VirtualTime time, RedisServer redis) {}
 
     @EnableAutoConfiguration
-    @Import({Handlers.class, OutlierChecks.Instances.class})
+    @Import({Handlers.class, BreakerChecks.NullIsAFailure.class, OutlierChecks.Instances.class})
     static class Main {}
 
     private final Path directory;

@@ -4,9 +4,12 @@ import static dev.ballast.resilience.manual.properties.Check.setting;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
+import dev.ballast.resilience.FailureClassifier;
+import dev.ballast.resilience.FailureKind;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import org.springframework.stereotype.Component;
 
 /** The circuit breaker, and what it counts. */
 final class BreakerChecks {
@@ -32,8 +35,24 @@ final class BreakerChecks {
                 setting("breaker.max-keys", "2", BREAKER).changes(BreakerChecks::keysThatStayOpenOfFive, 5L, 2L),
                 setting("breaker.enabled", "false", BREAKER)
                         .changes(subject -> afterTwenty(subject, Subject.OUTAGE), OPEN, "ok"),
+                setting("classifier", "nullIsAFailure", BREAKER)
+                        .changes(subject -> afterTwenty(subject, () -> null), "ok", OPEN),
                 setting("ignore", List.of("java.io.UncheckedIOException"), BREAKER)
                         .changes(subject -> afterTwenty(subject, Subject.OUTAGE), OPEN, "ok"));
+    }
+
+    /** Only a dependency that names it offers it null. */
+    @Component("nullIsAFailure")
+    static class NullIsAFailure implements FailureClassifier {
+        @Override
+        public FailureKind classify(Throwable failure) {
+            return null;
+        }
+
+        @Override
+        public FailureKind classifyResult(Object result) {
+            return result == null ? FailureKind.FAILED : null;
+        }
     }
 
     private static String afterTwenty(Subject subject, Callable<String> work) {

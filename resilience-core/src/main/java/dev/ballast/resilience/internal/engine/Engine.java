@@ -24,6 +24,7 @@ import dev.ballast.resilience.internal.policy.stale.StaleValues;
 import dev.ballast.resilience.internal.scope.CallerIdentity;
 import dev.ballast.resilience.internal.scope.Degradation;
 import dev.ballast.resilience.internal.scope.Scope;
+import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.InvalidSettingsException;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.settings.SettingsSource;
@@ -127,13 +128,25 @@ public final class Engine {
     private List<String> problems(ResolvedMethod method, DependencyState dependency) {
         List<String> problems = MethodResolver.problems(method, services.settings());
         problems.addAll(dependency.conflictsWith(method.declaration().settings()));
+        problems.addAll(classifierProblems(method.declaration().settings()));
         return placed(method.declaration().place(), problems);
+    }
+
+    /** What is wrong with the classifier that these settings name, if they name one. */
+    public List<String> classifierProblems(Settings settings) {
+        String name = settings.find(DependencySettings.CLASSIFIER);
+        String problem = name == null ? null : classifier().named().problemWith(name);
+        return problem == null ? List.of() : List.of(settings.describe(DependencySettings.CLASSIFIER) + " " + problem);
     }
 
     private <I> Pipeline<I> register(ResolvedMethod method, RegisteredDependency entry) {
         Pipeline<I> pipeline = new Pipeline<>(method, entry.state, Policies.ORDER);
         if (method.terms().idempotency() != null) {
             UnseenWriteKeys.somethingRetries();
+        }
+        String classifier = method.declaration().settings().find(DependencySettings.CLASSIFIER);
+        if (classifier != null) {
+            classifier().named().reserve(classifier);
         }
         entry.state.merge(method);
         boolean newlyListed = entry.add(pipeline);

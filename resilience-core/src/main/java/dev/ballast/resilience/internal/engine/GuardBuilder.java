@@ -1,6 +1,7 @@
 package dev.ballast.resilience.internal.engine;
 
 import dev.ballast.resilience.Dimension;
+import dev.ballast.resilience.FailureClassifier;
 import dev.ballast.resilience.Guard;
 import dev.ballast.resilience.Options;
 import dev.ballast.resilience.internal.pipeline.MethodDeclaration;
@@ -24,6 +25,7 @@ import dev.ballast.resilience.internal.settings.Settings;
 import java.lang.reflect.Type;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -39,6 +41,7 @@ final class GuardBuilder<T extends @Nullable Object> implements Guard.Builder<T>
     private final GuardOptions options;
     private final Set<Policy> policies = new HashSet<>();
     private String name = UNNAMED;
+    private @Nullable FailureClassifier classifier;
     private @Nullable Function<Throwable, ? extends T> fallback;
 
     GuardBuilder(Engine engine, String dependency) {
@@ -56,6 +59,18 @@ final class GuardBuilder<T extends @Nullable Object> implements Guard.Builder<T>
     @Override
     public Guard.Builder<T> ignore(Class<? extends Throwable> answer) {
         options.set(DependencySettings.IGNORE, answer);
+        return this;
+    }
+
+    @Override
+    public Guard.Builder<T> classifier(String beanName) {
+        options.set(DependencySettings.CLASSIFIER, beanName);
+        return this;
+    }
+
+    @Override
+    public Guard.Builder<T> classifier(FailureClassifier own) {
+        classifier = Objects.requireNonNull(own, "classifier");
         return this;
     }
 
@@ -110,7 +125,10 @@ final class GuardBuilder<T extends @Nullable Object> implements Guard.Builder<T>
         Set<Policy> keyed = new HashSet<>(policies);
         keyed.removeIf(policy -> !options.valueOf(policy, "perKey", Boolean.class, false));
         MethodDeclaration<Object> declaration = new MethodDeclaration<>(
-                        dependency, name, "guard " + dependency + "." + name, new PipelineGuard.Target(keyed))
+                        dependency,
+                        name,
+                        "guard " + dependency + "." + name,
+                        new PipelineGuard.Target(keyed, classifier))
                 .use(policies.toArray(new Policy[0]))
                 .declare(options.settings())
                 .listedAs(options.valueOf(FallbackPolicy.DEGRADABLE, "reason", String.class, dependency));

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.internal.engine;
 
+import dev.ballast.resilience.FailureClassifier;
 import dev.ballast.resilience.Guard;
 import dev.ballast.resilience.internal.pipeline.CallTarget;
 import dev.ballast.resilience.internal.pipeline.Pipeline;
@@ -89,7 +90,7 @@ final class PipelineGuard<T extends @Nullable Object> implements Guard<T> {
     }
 
     /** Runs the work. A call's key picks its stale value, and the state of these policies. */
-    record Target(Set<Policy> keyed) implements CallTarget<Object> {
+    record Target(Set<Policy> keyed, @Nullable FailureClassifier classifier) implements CallTarget<Object> {
         @Override
         public @Nullable Object invoke(Object input) throws Throwable {
             return input instanceof Keyed call ? call.work().call() : ((Work<?, ?>) input).call();

@@ -21,6 +21,7 @@ public final class Classifier {
     private static final Verdict UNRECOGNISED = Verdict.of(FailureKind.FAILED, Trait.UNRECOGNISED);
 
     private final @Nullable FailureClassifier users;
+    private final NamedClassifiers named;
     private final List<ClassifierRule> rules;
     private final List<List<ClassifierRule>> phases;
     private final ClassifierRule.ForResults[] resultRules;
@@ -30,6 +31,16 @@ public final class Classifier {
             @Nullable FailureClassifier users,
             List<ClassifierRule> rules,
             List<ClassifierRule.ForResults> resultRules) {
+        this(users, NamedClassifiers.NONE, rules, resultRules);
+    }
+
+    /** The user's classifier is the one for all dependencies. */
+    public Classifier(
+            @Nullable FailureClassifier users,
+            NamedClassifiers named,
+            List<ClassifierRule> rules,
+            List<ClassifierRule.ForResults> resultRules) {
+        this.named = named;
         this.users = users;
         this.rules = List.copyOf(rules);
         Stream<ClassifierRule.ForResults> usersFirst =
@@ -50,7 +61,16 @@ public final class Classifier {
         return new Classifier(null, List.of(), List.of());
     }
 
+    public NamedClassifiers named() {
+        return named;
+    }
+
     public Verdict classify(Throwable failure, List<Class<?>> ignore) {
+        return classify(failure, ignore, List.of());
+    }
+
+    /** Each of the preferred classifiers sees the whole chain, before the one for all dependencies sees any link. */
+    public Verdict classify(Throwable failure, List<Class<?>> ignore, List<FailureClassifier> preferred) {
         List<Throwable> chain = CauseChain.chain(failure);
         Throwable unwrapped = CauseChain.unwrap(failure);
         if (unwrapped instanceof Error) {
@@ -60,13 +80,12 @@ public final class Classifier {
         if (own != null) {
             return own;
         }
-        if (abandoned(chain)) {
+        if (abandoned(chain, preferred)) {
             return Verdict.of(FailureKind.ABANDONED);
         }
         Verdict builtIn = builtIn(chain, unwrapped);
-        Verdict chosen = CauseChain.contains(failure, ignore)
-                ? Verdict.of(FailureKind.CALLER)
-                : first(chain, List.of(this::usersVerdict));
+        Verdict chosen =
+                CauseChain.contains(failure, ignore) ? Verdict.of(FailureKind.CALLER) : usersVerdict(chain, preferred);
         if (chosen == null) {
             return amended(chain, builtIn == null ? UNRECOGNISED : builtIn);
         }
@@ -74,6 +93,22 @@ public final class Classifier {
         return amended(
                 chain,
                 builtIn == null ? chosen : new Verdict(chosen.kind(), 0, builtIn.retryAfterNanos(), builtIn.traits()));
+    }
+
+    /** Null for a good result. Only the preferred classifiers are asked about null. */
+    public @Nullable Verdict classifyResult(@Nullable Object result, List<FailureClassifier> preferred) {
+        // Every healthy call comes here, so there is no iterator.
+        for (int i = 0; i < preferred.size(); i++) {
+            try {
+                FailureKind kind = preferred.get(i).classifyResult(result);
+                if (kind != null) {
+                    return Verdict.of(kind);
+                }
+            } catch (RuntimeException | LinkageError e) {
+                reportBroken(e);
+            }
+        }
+        return result == null ? null : classifyResult(result);
     }
 
     /** Null for a good result. */
@@ -132,8 +167,15 @@ public final class Classifier {
         return verdict;
     }
 
-    private @Nullable Verdict usersVerdict(Throwable link) {
-        return verdictOf(users == null ? null : users.classify(link));
+    private @Nullable Verdict usersVerdict(List<Throwable> chain, List<FailureClassifier> preferred) {
+        for (FailureClassifier classifier : preferred) {
+            Verdict verdict = first(chain, List.of(link -> verdictOf(classifier.classify(link))));
+            if (verdict != null) {
+                return verdict;
+            }
+        }
+        FailureClassifier forAll = users;
+        return forAll == null ? null : first(chain, List.of(link -> verdictOf(forAll.classify(link))));
     }
 
     private static @Nullable Verdict verdictOf(@Nullable FailureKind kind) {
@@ -160,18 +202,18 @@ public final class Classifier {
     }
 
     /** Clients cancel their own exchange when it times out, so a cancellation that a timeout wraps does not count. */
-    private boolean abandoned(List<Throwable> chain) {
+    private boolean abandoned(List<Throwable> chain, List<FailureClassifier> preferred) {
         return chain.stream()
-                .takeWhile(link -> !IoRules.isTimeout(link) && !isCancellationInNameOnly(link))
+                .takeWhile(link -> !IoRules.isTimeout(link) && !isCancellationInNameOnly(link, preferred))
                 .anyMatch(link -> link instanceof InterruptedException || link instanceof CancellationException);
     }
 
     /** Some clients derive their timeout from {@link CancellationException}. Only the user's classifier can tell. */
-    private boolean isCancellationInNameOnly(Throwable link) {
+    private boolean isCancellationInNameOnly(Throwable link, List<FailureClassifier> preferred) {
         return link instanceof CancellationException
                 && link.getClass() != CancellationException.class
                 && !link.getClass().getName().startsWith("kotlinx.coroutines.")
-                && first(List.of(link), List.of(this::usersVerdict)) != null;
+                && usersVerdict(List.of(link), preferred) != null;
     }
 
     private static List<ClassifierRule> inPhase(List<ClassifierRule> rules, ClassifierRule.Phase phase) {

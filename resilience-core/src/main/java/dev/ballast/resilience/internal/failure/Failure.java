@@ -5,6 +5,7 @@ import dev.ballast.resilience.FailureKind;
 import dev.ballast.resilience.ResilienceException;
 import dev.ballast.resilience.TimeLimitException;
 import dev.ballast.resilience.internal.failure.Verdict.Trait;
+import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ public record Failure(
         @Nullable StopReason stopReason,
         @Nullable CompletionStage<?> lingering) {
 
+    private static final Object NULL_RESULT = new Object();
     private static final Verdict REJECTED = Verdict.of(FailureKind.REJECTED);
     private static final Verdict TIMED_OUT = Verdict.of(FailureKind.TRANSIENT, Trait.TIMEOUT);
 
@@ -35,7 +37,7 @@ public record Failure(
         return new Failure(error, null, verdict, HealthEvidence.of(verdict), false, false, null, null);
     }
 
-    public static Failure returned(Object result, Verdict verdict) {
+    public static Failure returned(@Nullable Object result, Verdict verdict) {
         return new Failure(null, result, verdict, HealthEvidence.of(verdict), false, false, null, null);
     }
 
@@ -70,9 +72,9 @@ public record Failure(
         return error instanceof CancelledAfterAnswer && kind() == FailureKind.ABANDONED;
     }
 
-    /** The exception, or else the result. */
-    public @Nullable Object subject() {
-        return error == null ? result : error;
+    /** The exception, or else the result. One object stands for all results that are null. */
+    public Object subject() {
+        return error == null ? Objects.requireNonNullElse(result, NULL_RESULT) : error;
     }
 
     /** The exception, or one that stands for the bad result. */

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.internal.pipeline;
 
+import dev.ballast.resilience.FailureClassifier;
 import dev.ballast.resilience.FailureKind;
 import dev.ballast.resilience.UnknownOutcomeException;
 import dev.ballast.resilience.internal.failure.CancelledAfterAnswer;
@@ -11,6 +12,9 @@ import dev.ballast.resilience.internal.ledger.DependencyRecovery;
 import dev.ballast.resilience.internal.scope.RequestScope;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.internal.settings.DependencySettings;
+import dev.ballast.resilience.internal.settings.Settings;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what an attempt returned or threw into its outcome. No other stage classifies. */
@@ -19,6 +23,8 @@ public final class AttemptJudge {
     private final MethodContext method;
     private final Classifier classifier;
     private final DependencyRecovery recovery;
+    // Not volatile: a thread that misses the write only works out the same value again.
+    private @Nullable Preferred preferred;
 
     public AttemptJudge(MethodContext method) {
         this.method = method;
@@ -28,12 +34,15 @@ public final class AttemptJudge {
 
     @Nullable
     Object returned(@Nullable Object result, Scope scope, long began) {
-        Verdict verdict = result == null ? null : classifier.classifyResult(result);
-        if (result == null || verdict == null) {
+        List<FailureClassifier> first = preferred();
+        boolean nothingToJudge =
+                result == null && (first.isEmpty() || !method.target.nullIsAResult(MethodContext.input(scope)));
+        Verdict verdict = nothingToJudge ? null : classifier.classifyResult(result, first);
+        if (verdict == null) {
             recovery.answered(began);
             return result;
         }
-        Failure failure = Failure.returned(result, method.target.review(result, verdict));
+        Failure failure = Failure.returned(result, result == null ? verdict : method.target.review(result, verdict));
         return method.excuseIfShortOfTime(failure, scope, began, method.clock.nanoTime());
     }
 
@@ -86,6 +95,24 @@ public final class AttemptJudge {
     }
 
     private Verdict classify(Throwable thrown) {
-        return classifier.classify(thrown, method.dependency.settings().get(DependencySettings.IGNORE));
+        return classifier.classify(thrown, method.dependency.settings().get(DependencySettings.IGNORE), preferred());
     }
+
+    /** The code's own classifier, and then its dependency's. A method that is declared later may still name that one. */
+    private List<FailureClassifier> preferred() {
+        Settings shared = method.dependency.settings();
+        Preferred known = preferred;
+        if (known == null || known.under() != shared) {
+            Stream<FailureClassifier> named = Stream.ofNullable(shared.find(DependencySettings.CLASSIFIER))
+                    .map(classifier.named()::reserve);
+            known = new Preferred(
+                    shared,
+                    List.copyOf(Stream.concat(Stream.ofNullable(method.target.classifier()), named)
+                            .toList()));
+            preferred = known;
+        }
+        return known.classifiers();
+    }
+
+    private record Preferred(Settings under, List<FailureClassifier> classifiers) {}
 }

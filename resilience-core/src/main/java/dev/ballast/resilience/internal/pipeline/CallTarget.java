@@ -1,5 +1,6 @@
 package dev.ballast.resilience.internal.pipeline;
 
+import dev.ballast.resilience.FailureClassifier;
 import dev.ballast.resilience.internal.failure.Verdict;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,16 @@ public interface CallTarget<I> {
     /** Corrects the classifier's verdict on an exception or a result that is the method's own answer to its caller. */
     default Verdict review(Object outcome, Verdict verdict) {
         return verdict;
+    }
+
+    /** A classifier of this code alone, which is asked before all others. */
+    default @Nullable FailureClassifier classifier() {
+        return null;
+    }
+
+    /** False if an attempt that gives null has merely ended, as a void method or a stream does. */
+    default boolean nullIsAResult(I input) {
+        return true;
     }
 
     /** The input for a background refresh, whose answer must not reach the caller. */

@@ -219,7 +219,7 @@ final class RetrySequence {
     }
 
     private boolean spentBelow(Failure failure) {
-        return call.givenUpBelow(failure.result())
+        return call.givenUpBelow(failure.subject())
                 || call.statusGivenUpBelow(failure.verdict().status())
                 || CauseChain.chain(failure.error()).stream().anyMatch(call::givenUpBelow)
                 || StopNote.spentElsewhere(failure.error(), call.site(), began);

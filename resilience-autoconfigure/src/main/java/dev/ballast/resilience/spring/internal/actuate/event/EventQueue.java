@@ -22,8 +22,13 @@ public final class EventQueue implements AutoCloseable {
     private final AtomicLong dropped = new AtomicLong();
 
     EventQueue(ApplicationEventPublisher publisher) {
+        this("events", publisher);
+    }
+
+    /** The name is that of its thread. */
+    EventQueue(String name, ApplicationEventPublisher publisher) {
         this.publisher = publisher;
-        thread = DaemonThreads.pool(DaemonThreads.factory("events"), 1, CAPACITY);
+        thread = DaemonThreads.pool(DaemonThreads.factory(name), 1, CAPACITY);
         thread.setRejectedExecutionHandler((task, executor) -> drop(executor));
     }
 

@@ -3,12 +3,13 @@ package dev.ballast.resilience.spring.internal.actuate.event;
 import dev.ballast.resilience.internal.engine.Engine;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 
-/** Publishes the changes of the ledger and of breakers. */
+/** Publishes the changes of the ledger and of breakers, and retries. */
 @Configuration(proxyBeanMethods = false)
 public class EventsConfiguration {
 
@@ -23,8 +24,17 @@ public class EventsConfiguration {
     }
 
     @Bean
-    MeterBinder ballastEventMeters(EventQueue queue) {
-        return registry -> FunctionCounter.builder("resilience.events.dropped", queue, EventQueue::dropped)
+    @Lazy(false)
+    RetryEvents ballastRetryEvents(Engine engine, ApplicationContext context) {
+        RetryEvents events = new RetryEvents(context);
+        engine.listeners().add(events);
+        return events;
+    }
+
+    @Bean
+    MeterBinder ballastEventMeters(EventQueue queue, RetryEvents retries) {
+        return registry -> FunctionCounter.builder(
+                        "resilience.events.dropped", queue, changes -> (double) (changes.dropped() + retries.dropped()))
                 .description("Application events lost because their listeners were too slow")
                 .register(registry);
     }

@@ -1,7 +1,6 @@
 package dev.ballast.resilience.spring.internal.config.engine;
 
 import dev.ballast.resilience.Ballast;
-import dev.ballast.resilience.FailureClassifier;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.failure.Classifier;
 import dev.ballast.resilience.internal.failure.ClassifierRule;
@@ -10,6 +9,7 @@ import dev.ballast.resilience.internal.ledger.LedgerSettings;
 import dev.ballast.resilience.internal.ledger.observation.CallListener;
 import dev.ballast.resilience.internal.policy.stale.StaleStore;
 import dev.ballast.resilience.internal.scope.CallerIdentity;
+import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.time.ContextCarrier;
 import dev.ballast.resilience.internal.time.Platform;
 import dev.ballast.resilience.internal.time.SystemThreads;
@@ -19,7 +19,6 @@ import dev.ballast.resilience.spring.internal.caller.context.DecoratorCarrier;
 import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
 import dev.ballast.resilience.spring.internal.config.properties.PropertySettings;
 import dev.ballast.resilience.spring.internal.config.properties.UnreadableValues;
-import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -81,13 +80,16 @@ public class EngineAutoConfiguration {
     @ConditionalOnMissingBean
     Classifier ballastClassifier(
             ConfigurableListableBeanFactory beans,
+            PropertySettings settings,
             ObjectProvider<ClassifierRule> rules,
             ObjectProvider<ClassifierRule.ForResults> resultRules) {
-        boolean any =
-                BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, FailureClassifier.class, true, false).length
-                        > 0;
+        UserClassifiers users = new UserClassifiers(beans);
+        // Their dependencies may come only later, as that of a host or a guard does.
+        settings.everyValueOf(DependencySettings.CLASSIFIER)
+                .forEach(named -> users.reserve(named.get(DependencySettings.CLASSIFIER)));
         return new Classifier(
-                any ? new UserClassifiers(beans.getBeanProvider(FailureClassifier.class)) : null,
+                users.names().isEmpty() ? null : users,
+                users,
                 rules.orderedStream().toList(),
                 resultRules.orderedStream().toList());
     }

@@ -3,6 +3,7 @@ package dev.ballast.resilience.spring.internal.config.engine;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
+import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.InvalidSettingsException;
 import dev.ballast.resilience.spring.internal.config.properties.FeatureProperties;
 import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
@@ -30,6 +31,8 @@ public record EngineCheck(
         List<String> problems = new ArrayList<>(keys.problems());
         boolean namedByCallers = beans.getBeanNamesForType(ListedPolicies.NamedByCallers.class, true, false).length > 0;
         problems.addAll(beans.getBean(ListedPolicies.class).problems(namedByCallers));
+        settings.everyValueOf(DependencySettings.CLASSIFIER)
+                .forEach(named -> problems.addAll(engine.classifierProblems(named)));
         try {
             engine.verify();
         } catch (InvalidSettingsException invalid) {

@@ -8,6 +8,7 @@ import dev.ballast.resilience.internal.settings.SettingsSource;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
@@ -77,6 +78,17 @@ public final class PropertySettings implements SettingsSource {
             }
         }
         return List.copyOf(problems);
+    }
+
+    /** Each value that is written for the setting, at any level and whether or not a method uses it. */
+    public List<Settings> everyValueOf(Setting<?> setting) {
+        return Stream.concat(
+                        Stream.of(defaults.only(setting::equals)),
+                        keys.all().stream()
+                                .filter(key -> enabled && setting.equals(DependencyKey.settingOf(key.name())))
+                                .map(key -> with(Settings.NONE, setting, key)))
+                .filter(value -> !value.chosen().isEmpty())
+                .toList();
     }
 
     WrittenKeys keys() {

@@ -1,7 +1,11 @@
 package dev.ballast.resilience.spring.internal.findings.diagnosis;
 
+import dev.ballast.resilience.FailureClassifier;
+import dev.ballast.resilience.internal.failure.NamedClassifiers;
+import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.spring.internal.TypeHierarchy;
 import dev.ballast.resilience.spring.internal.findings.diagnosis.CallInstruction.Receiver;
+import dev.ballast.resilience.spring.internal.method.advice.ProtectedMethod;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,6 +44,18 @@ final class ApplicationBeans {
         ClassLoader loader = factory.getBeanClassLoader();
         return isPresent(className)
                 && factory.getBeanNamesForType(ClassUtils.resolveClassName(className, loader), false, false).length > 0;
+    }
+
+    /** The names of the classifier beans that are asked about the method's outcomes. */
+    List<String> classifiersOf(ProtectedMethod method) {
+        String own = method.pipeline().settings().find(DependencySettings.CLASSIFIER);
+        NamedClassifiers named =
+                method.pipeline().dependency().services().classifier().named();
+        return Stream.of(factory.getBeanNamesForType(FailureClassifier.class, false, false))
+                .filter(name -> name.equals(own)
+                        || Arrays.asList(factory.getAliases(name)).contains(own)
+                        || !named.isReserved(name))
+                .toList();
     }
 
     Object instanceOf(Bean bean) {

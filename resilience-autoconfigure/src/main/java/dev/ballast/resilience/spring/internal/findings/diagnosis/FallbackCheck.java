@@ -1,6 +1,5 @@
 package dev.ballast.resilience.spring.internal.findings.diagnosis;
 
-import dev.ballast.resilience.FailureClassifier;
 import dev.ballast.resilience.ResilienceException;
 import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
@@ -104,7 +103,7 @@ final class FallbackCheck {
         }
         boolean mayBeClassified = failure != CancellationException.class
                 && CancellationException.class.isAssignableFrom(failure)
-                && beans.hasBeanOf(FailureClassifier.class.getName());
+                && !beans.classifiersOf(method).isEmpty();
         if (isAmong(failure, NEVER_REPLACED) && !mayBeClassified) {
             return finding(
                     method,
@@ -112,7 +111,8 @@ final class FallbackCheck {
                     "It takes a " + failure.getName() + ", but no Error, interrupt or cancellation is replaced.",
                     "Remove it. For a time limit, take TimeLimitException.");
         }
-        if (CALLERS_MISTAKES.contains(failure.getName()) && !beans.hasBeanOf(FailureClassifier.class.getName())) {
+        if (CALLERS_MISTAKES.contains(failure.getName())
+                && beans.classifiersOf(method).isEmpty()) {
             return finding(
                     method,
                     overload,

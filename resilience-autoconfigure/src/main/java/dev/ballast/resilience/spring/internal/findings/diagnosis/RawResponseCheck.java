@@ -49,15 +49,17 @@ final class RawResponseCheck {
                 (TypeHierarchy.hasName(result.toClass(), LATER::contains) ? result.getGeneric(0) : result).toClass();
         if (!TypeHierarchy.hasName(value, RESPONSES::contains)
                 || ACT_ON_FAILURES.stream().noneMatch(method::has)
-                || beans.all().stream().anyMatch(bean -> judgesResults(bean.type()))) {
+                || beans.all().stream()
+                        .anyMatch(bean -> judgesResults(bean.type())
+                                && beans.classifiersOf(method).contains(bean.name()))) {
             return Optional.empty();
         }
-        return Optional.of(
-                method.finding(
-                        "status-not-seen",
-                        "It returns a " + value.getName()
-                                + ", whose status Ballast does not read, so a 503 counts as a success.",
-                        "Throw for an error status, return a ResponseEntity, or judge it in FailureClassifier.classifyResult."));
+        return Optional.of(method.finding(
+                "status-not-seen",
+                "It returns a " + value.getName()
+                        + ", whose status Ballast does not read, so a 503 counts as a success.",
+                "Throw for an error status, return a ResponseEntity, or judge it in FailureClassifier.classifyResult."
+                        + " @Dependency(classifier = ...) keeps that to this dependency."));
     }
 
     private static boolean judgesResults(Class<?> type) {

@@ -46,13 +46,18 @@ final class TimeoutTypeCheck {
                         "Let it take " + TimeLimitException.class.getName() + "."));
             }
         }
-        Map.of(RetryPolicy.RETRY, RetryPolicy.RETRY_EXCEPT, FallbackPolicy.DEGRADABLE, FallbackPolicy.DEGRADE_EXCEPT)
+        Map.of(
+                        RetryPolicy.RETRY_EXCEPT,
+                        RetryPolicy.RETRY,
+                        RetryPolicy.RETRY_ONLY,
+                        RetryPolicy.RETRY,
+                        FallbackPolicy.DEGRADE_EXCEPT,
+                        FallbackPolicy.DEGRADABLE)
                 .entrySet()
                 .stream()
-                .filter(each -> method.has(each.getKey()))
-                .map(Map.Entry::getValue)
-                .filter(except ->
-                        missesTheLimit(method.pipeline().settings().get(except)) && !hasOwnTimeout(method, beans))
+                .filter(each -> method.has(each.getValue()))
+                .map(Map.Entry::getKey)
+                .filter(list -> missesTheLimit(method.pipeline().settings().get(list)) && !hasOwnTimeout(method, beans))
                 .map(Setting::name)
                 .sorted()
                 .reduce((one, other) -> one + " and " + other)

@@ -1,11 +1,13 @@
 package dev.ballast.resilience.spring.internal.method.adapter;
 
 import dev.ballast.resilience.annotation.Restartable;
+import dev.ballast.resilience.spring.internal.TypeHierarchy;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.lang.reflect.WildcardType;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.core.KotlinDetector;
@@ -20,6 +22,9 @@ import org.springframework.core.annotation.AnnotatedElementUtils;
 public record MethodSignature(Method method, Class<?> owner) {
 
     private static final int MAX_NESTING = 8;
+    private static final Set<String> NO_VALUE = Set.of("void", "java.lang.Void", "kotlin.Unit");
+    private static final Set<String> LATER =
+            Set.of("java.util.concurrent.CompletionStage", "reactor.core.publisher.Mono");
 
     public boolean suspends() {
         return KotlinDetector.isSuspendingFunction(method);
@@ -55,6 +60,13 @@ public record MethodSignature(Method method, Class<?> owner) {
                 ? ResolvableType.forType(
                         declaredResult(), ResolvableType.forClass(owner).as(method.getDeclaringClass()))
                 : ResolvableType.forMethodReturnType(method, owner);
+    }
+
+    /** False if it returns nothing, or a future or a {@code Mono} of nothing. */
+    public boolean givesValue() {
+        ResolvableType result = result();
+        ResolvableType value = TypeHierarchy.hasName(result.toClass(), LATER::contains) ? result.getGeneric(0) : result;
+        return !NO_VALUE.contains(value.toClass().getName());
     }
 
     /** Such as {@code com.acme.Reviews.of(String)}. */

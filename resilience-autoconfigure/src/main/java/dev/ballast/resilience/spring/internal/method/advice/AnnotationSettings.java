@@ -49,10 +49,12 @@ final class AnnotationSettings {
                 }
             }
         });
-        method.dependencies().stream()
-                .filter(each -> each.hasNonDefaultValue("ignore") && !namesAnotherDependency(each))
-                .findFirst()
-                .ifPresent(annotation -> read(annotation, "ignore", DependencySettings.IGNORE));
+        for (Setting<?> setting : List.of(DependencySettings.IGNORE, DependencySettings.CLASSIFIER)) {
+            method.dependencies().stream()
+                    .filter(each -> each.hasNonDefaultValue(setting.name()) && !namesAnotherDependency(each))
+                    .findFirst()
+                    .ifPresent(annotation -> read(annotation, setting.name(), setting));
+        }
         return settings;
     }
 
@@ -76,7 +78,7 @@ final class AnnotationSettings {
     }
 
     /**
-     * Whether a nearer annotation names a different dependency. This one's {@code ignore} then does not apply: it would
+     * Whether a nearer annotation names a different dependency. This one's attributes then do not apply: each would
      * become a setting that all methods of the other dependency share.
      */
     private boolean namesAnotherDependency(MergedAnnotation<Dependency> annotation) {
@@ -104,6 +106,10 @@ final class AnnotationSettings {
     private @Nullable Object valueOf(MergedAnnotation<?> annotation, String attribute, Setting<?> setting) {
         if (setting.list()) {
             return List.of(annotation.getClassArray(attribute));
+        }
+        if (setting.type() == String.class) {
+            String name = text(annotation, attribute);
+            return name.isEmpty() ? null : name;
         }
         if (setting.type() != Duration.class) {
             return annotation.getValue(attribute).orElse(null);

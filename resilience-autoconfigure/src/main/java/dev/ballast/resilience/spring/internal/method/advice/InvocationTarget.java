@@ -28,6 +28,7 @@ final class InvocationTarget implements CallTarget<MethodInvocation> {
     private final @Nullable ExchangeWatcher exchange;
     private final @Nullable HandlerAnswers answers;
     private final boolean returnsResponse;
+    private final boolean givesValue;
 
     InvocationTarget(
             MethodSignature method,
@@ -35,6 +36,7 @@ final class InvocationTarget implements CallTarget<MethodInvocation> {
             AtomicBoolean adviceFollows,
             ApplicationContext application) {
         parameters = method.parameterCount();
+        givesValue = method.givesValue();
         this.keys = keys;
         staleKey = keys.get(StalePolicy.STALE);
         this.adviceFollows = adviceFollows;
@@ -85,6 +87,11 @@ final class InvocationTarget implements CallTarget<MethodInvocation> {
     @Override
     public Verdict review(Object outcome, Verdict verdict) {
         return answers == null ? verdict : answers.review(outcome, verdict);
+    }
+
+    @Override
+    public boolean nullIsAResult(MethodInvocation invocation) {
+        return givesValue;
     }
 
     @Override

@@ -131,6 +131,12 @@ final class MethodPipelineFactory implements MethodPlan {
         if (!policies().contains(FallbackPolicy.DEGRADABLE)) {
             return null;
         }
+        MergedAnnotation<?> degradable = method.annotations().get(FallbackPolicy.DEGRADABLE);
+        if (degradable != null
+                && degradable.getBoolean("translates")
+                && degradable.getString("fallback").isEmpty()) {
+            problem("@Degradable(translates = true) has no fallback that could throw. Name one, or remove translates.");
+        }
         try {
             return FallbackResolver.of(signature(), method.text(FallbackPolicy.DEGRADABLE, "fallback"), adapter);
         } catch (IllegalArgumentException unfit) {

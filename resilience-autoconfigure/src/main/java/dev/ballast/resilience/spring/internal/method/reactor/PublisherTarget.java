@@ -1,5 +1,6 @@
 package dev.ballast.resilience.spring.internal.method.reactor;
 
+import dev.ballast.resilience.FailureClassifier;
 import dev.ballast.resilience.internal.failure.Verdict;
 import dev.ballast.resilience.internal.pipeline.CallTarget;
 import dev.ballast.resilience.internal.pipeline.Policy;
@@ -41,6 +42,16 @@ record PublisherTarget<I>(
     @Override
     public Verdict review(Object outcome, Verdict verdict) {
         return method.review(outcome, verdict);
+    }
+
+    @Override
+    public @Nullable FailureClassifier classifier() {
+        return method.classifier();
+    }
+
+    @Override
+    public boolean nullIsAResult(ReactiveCall<I> call) {
+        return call instanceof MonoCall<I> && method.nullIsAResult(call.input());
     }
 
     @Override

@@ -125,6 +125,18 @@ public final class Engine {
         }
     }
 
+    /** All the mistakes that a method would have if it were declared now. Nothing is registered. */
+    public List<String> problemsOf(MethodDeclaration<?> declaration) {
+        try {
+            DependencyState dependency = entry(declaration.dependency()).state;
+            ResolvedMethod method = MethodResolver.resolve(declaration, services.settings(), Settings.NONE);
+            List<String> problems = problems(method, dependency);
+            return problems.isEmpty() ? lateProblems(method, dependency.settingsWith(method)) : problems;
+        } catch (InvalidSettingsException invalid) {
+            return invalid.problems();
+        }
+    }
+
     private List<String> problems(ResolvedMethod method, DependencyState dependency) {
         List<String> problems = MethodResolver.problems(method, services.settings());
         problems.addAll(dependency.conflictsWith(method.declaration().settings()));

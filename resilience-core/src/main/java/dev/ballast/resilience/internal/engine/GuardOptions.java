@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * What a guard's builder has been told. It implements each interface of {@link Options} by a proxy, in which an option
  * sets the setting of the same name, as an annotation's attribute does.
  */
-final class GuardOptions {
+public final class GuardOptions {
 
     /** The options that no property can set. */
     private static final Set<String> CODE_ONLY = Set.of("perKey", "shared", "valueType", "reason", "dimension");
@@ -26,11 +26,11 @@ final class GuardOptions {
     private final String source;
     private Settings settings = Settings.NONE;
 
-    GuardOptions(String source) {
+    public GuardOptions(String source) {
         this.source = source;
     }
 
-    <O> O of(Policy policy, Class<O> type) {
+    public <O> O of(Policy policy, Class<O> type) {
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(), new Class<?>[] {type}, (proxy, option, arguments) -> {
                     if (option.getDeclaringClass() == Object.class) {
@@ -47,7 +47,7 @@ final class GuardOptions {
     }
 
     /** For a setting that is a list, the value is one more element. */
-    void set(Setting<?> setting, Object value) {
+    public void set(Setting<?> setting, Object value) {
         Objects.requireNonNull(value, setting.name());
         Object whole = settings.find(setting) instanceof List<?> earlier
                 ? Stream.concat(earlier.stream(), Stream.of(value)).toList()
@@ -55,7 +55,7 @@ final class GuardOptions {
         settings = settings.with(setting, whole, source);
     }
 
-    Settings settings() {
+    public Settings settings() {
         return settings;
     }
 
@@ -67,7 +67,7 @@ final class GuardOptions {
     }
 
     /** The value of one of the options that are no setting. */
-    <T> T valueOf(Policy policy, String option, Class<T> type, T otherwise) {
+    public <T> T valueOf(Policy policy, String option, Class<T> type, T otherwise) {
         return Objects.requireNonNullElse(type.cast(codeOnly.get(List.of(policy, option))), otherwise);
     }
 }

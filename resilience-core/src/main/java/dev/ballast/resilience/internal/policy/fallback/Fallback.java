@@ -27,6 +27,14 @@ public interface Fallback<I> {
         return false;
     }
 
+    /**
+     * Whether it follows another library's contract, in which a fallback is offered every exception and no result, and
+     * whatever it throws reaches the caller. A call that was abandoned still gets none.
+     */
+    default boolean takesEveryException() {
+        return false;
+    }
+
     /** Whether a fallback names {@link UnknownOutcomeException} itself. */
     default boolean handlesUnknownOutcome() {
         return false;

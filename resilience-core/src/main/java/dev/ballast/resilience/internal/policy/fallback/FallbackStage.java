@@ -152,9 +152,13 @@ final class FallbackStage extends Stage.Around {
         }));
     }
 
+    private boolean passesOnWhatIsThrown() {
+        return translates || fallback.takesEveryException();
+    }
+
     /** A translation loses only the wrapper that a future adds. */
     private Throwable thrownBy(Throwable error) {
-        if (!translates) {
+        if (!passesOnWhatIsThrown()) {
             return CauseChain.unwrap(error);
         }
         Throwable inside = error instanceof CompletionException ? error.getCause() : null;
@@ -171,13 +175,9 @@ final class FallbackStage extends Stage.Around {
 
     /** The exception to hand to the fallback, or null if the failure must propagate. */
     private @Nullable Throwable accepted(Failure failure, Scope scope, long now) {
-        boolean replaceable =
-                switch (failure.kind()) {
-                    case TRANSIENT, FAILED, REFUSED, REJECTED -> true;
-                    case UNKNOWN_OUTCOME -> fallback.handlesUnknownOutcome();
-                    case CALLER, ABANDONED -> false;
-                };
-        if (!replaceable || CauseChain.contains(failure.error(), except) || !method.mayReplace(failure, scope, now)) {
+        if (!isOffered(failure)
+                || CauseChain.contains(failure.error(), except)
+                || !method.mayReplace(failure, scope, now)) {
             return null;
         }
         Throwable cause = failure.kind() == FailureKind.UNKNOWN_OUTCOME
@@ -189,6 +189,17 @@ final class FallbackStage extends Stage.Around {
         }
         MethodContext.call(scope).beginFallback();
         return cause;
+    }
+
+    private boolean isOffered(Failure failure) {
+        if (fallback.takesEveryException()) {
+            return failure.error() != null && failure.kind() != FailureKind.ABANDONED;
+        }
+        return switch (failure.kind()) {
+            case TRANSIENT, FAILED, REFUSED, REJECTED -> true;
+            case UNKNOWN_OUTCOME -> fallback.handlesUnknownOutcome();
+            case CALLER, ABANDONED -> false;
+        };
     }
 
     /** A fallback for {@code IOException}, say, never gets the one inside a client's own exception. */
@@ -244,7 +255,7 @@ final class FallbackStage extends Stage.Around {
         if (CauseChain.interruptedHere(thrown)) {
             Thread.currentThread().interrupt();
         }
-        if (translates || CauseChain.chain(thrown).contains(cause)) {
+        if (passesOnWhatIsThrown() || CauseChain.chain(thrown).contains(cause)) {
             // It declined. One that merely broke may answer the next time.
             if (cause instanceof CallRejectedException && method.optionality.observe(false)) {
                 reportIfWronglyOptional();

@@ -25,6 +25,11 @@ record PublisherFallback<I>(Fallback<I> fallback, Function<@Nullable Object, Pub
     }
 
     @Override
+    public boolean takesEveryException() {
+        return fallback.takesEveryException();
+    }
+
+    @Override
     public boolean handlesUnknownOutcome() {
         return fallback.handlesUnknownOutcome();
     }

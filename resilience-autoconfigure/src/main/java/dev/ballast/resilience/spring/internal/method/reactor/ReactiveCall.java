@@ -15,7 +15,7 @@ import reactor.util.context.ContextView;
  *
  * @param <I> as for the {@link ReactorDriver}
  */
-abstract class ReactiveCall<I> implements ReactiveInput {
+public abstract class ReactiveCall<I> implements ReactiveInput {
     private final I input;
     private final Context context;
     private volatile boolean cancelled;
@@ -51,7 +51,7 @@ abstract class ReactiveCall<I> implements ReactiveInput {
         return this;
     }
 
-    final I input() {
+    public final I input() {
         return input;
     }
 

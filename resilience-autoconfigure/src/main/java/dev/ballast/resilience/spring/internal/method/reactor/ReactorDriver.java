@@ -21,7 +21,7 @@ import reactor.util.context.ContextView;
  *
  * @param <I> what a call brings, such as a method invocation
  */
-final class ReactorDriver<I> {
+public final class ReactorDriver<I> {
     private static final ContextSnapshotFactory SNAPSHOTS =
             ContextSnapshotFactory.builder().build();
 
@@ -48,18 +48,23 @@ final class ReactorDriver<I> {
         this.identity = identity;
     }
 
+    /** For a pipeline that keeps no stale values, and so need not know who subscribes. */
+    public static <I> ReactorDriver<I> withoutStaleValues(CallTarget<I> target, PipelineBuilder<I> builder) {
+        return new ReactorDriver<>(target, builder, SubscriberIdentity.ON_THE_THREAD);
+    }
+
     static Publisher<?> publisherOf(@Nullable Object returned) {
         return returned instanceof Publisher<?> publisher ? publisher : Mono.justOrEmpty(returned);
     }
 
-    Mono<Object> mono(I input) {
+    public Mono<Object> mono(I input) {
         Scope assembled = Scope.current();
         return keepsValues
                 ? identity.subscriber().flatMap(caller -> mono(input, assembled, caller))
                 : mono(input, assembled, Runnable::run);
     }
 
-    Flux<Object> flux(I input, boolean restartable) {
+    public Flux<Object> flux(I input, boolean restartable) {
         Scope assembled = Scope.current();
         return keepsValues
                 ? identity.subscriber().flatMapMany(caller -> flux(input, restartable, assembled, caller))
@@ -103,7 +108,7 @@ final class ReactorDriver<I> {
     }
 
     /** Builds the one pipeline of a driver. */
-    interface PipelineBuilder<I> {
+    public interface PipelineBuilder<I> {
         Pipeline<ReactiveCall<I>> build(
                 CallTarget<ReactiveCall<I>> target, Function<Fallback<I>, Fallback<ReactiveCall<I>>> fallback);
     }

@@ -16,11 +16,14 @@ public record ProblemMapper(boolean namesDependencies) {
             if (link instanceof ResilienceException own) {
                 return ProblemResponse.of(own, namesDependencies);
             }
-            if (link instanceof ErrorResponse
+            if ((link instanceof ErrorResponse && !(link instanceof SameStatus))
                     || AnnotatedElementUtils.hasAnnotation(link.getClass(), ResponseStatus.class)) {
                 return null;
             }
         }
         return null;
     }
+
+    /** Marks a wrapper that only tells other handlers the status which its cause gets here. */
+    public interface SameStatus {}
 }

@@ -51,12 +51,17 @@ record MissingProxyCheck(ProxyCoverage coverage, ApplicationBeans beans) {
     }
 
     private Optional<Finding> ofBean(Bean bean) {
-        if (!lacksProxy(beans.instanceOf(bean), bean.type())) {
+        Object instance = beans.instanceOf(bean);
+        boolean listedInVain = coverage.isListed(bean.name())
+                && !coverage.wasShown(bean.name())
+                && !ProxyCoverage.mayBeProtected(instance)
+                && !isMock(instance);
+        if (!listedInVain && !lacksProxy(instance, bean.type())) {
             return Optional.empty();
         }
         String place = bean.type().getName();
         if (coverage.wasShown(bean.name())) {
-            return beans.instanceOf(bean).getClass() != bean.type()
+            return instance.getClass() != bean.type()
                             || coverage.passedOver(bean.name()).stream().anyMatch(MissingProxyCheck::isFinalService)
                     ? Optional.empty()
                     : Optional.of(new Finding(

@@ -31,7 +31,8 @@ final class SelfInvocationCheck {
         for (MethodBody entry : graph.entries()) {
             for (CallInstruction call : graph.callsFrom(entry, helper -> helper.isPrivate() || helper.generated())) {
                 ProtectedMethod callee = call.receiver() == Receiver.THIS ? bySignature.get(call.signature()) : null;
-                if (callee != null && !covers(bySignature.get(entry.signature()), callee)) {
+                // The code of a listed bean is not the application's to change.
+                if (callee != null && !callee.listed() && !covers(bySignature.get(entry.signature()), callee)) {
                     callers.computeIfAbsent(callee, any -> new TreeSet<>()).add(entry.place());
                 }
             }

@@ -4,7 +4,6 @@ import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.spring.internal.ConditionalOnBallastEnabled;
 import dev.ballast.resilience.spring.internal.method.adapter.ReturnAdapter;
 import dev.ballast.resilience.spring.internal.method.adapter.ReturnAdapters;
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -12,7 +11,10 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Role;
+import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
+import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
+import dev.ballast.resilience.spring.internal.config.properties.PropertySettings;
 
 /** Makes the annotations work. */
 @Configuration(proxyBeanMethods = false)
@@ -24,10 +26,12 @@ public class AdviceConfiguration {
     static ProtectedMethods ballastProtectedMethods(
             ObjectProvider<Engine> engine,
             ObjectProvider<ReturnAdapter> adapters,
-            Environment environment,
-            BeanFactory beans,
+            ConfigurableEnvironment environment,
+            ConfigurableListableBeanFactory beans,
             ApplicationContext application) {
-        return new ProtectedMethods(() -> new PipelineCollaborators(
+        // The bean of these properties would be too early here, before the post-processors.
+        ListedPolicies listed = new ListedPolicies(new PropertySettings(environment, beans.getBeanClassLoader()));
+        return new ProtectedMethods(new ListedBeans(listed, beans), () -> new PipelineCollaborators(
                 engine.getObject(), new ReturnAdapters(adapters.orderedStream()), environment, beans, application));
     }
 

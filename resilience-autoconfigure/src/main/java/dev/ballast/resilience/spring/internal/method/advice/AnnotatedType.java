@@ -10,11 +10,13 @@ import dev.ballast.resilience.spring.internal.method.exchange.RequestHandlers;
 import dev.ballast.resilience.spring.internal.method.fallback.FallbackResolver;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,16 +43,26 @@ final class AnnotatedType {
 
     private final Class<?> type;
     private final List<Class<?>> owners;
+    private final List<BeanListing> listings;
+    private final Set<String> conflicts = new LinkedHashSet<>();
     private final Map<Method, AnnotatedMethod> methods = new LinkedHashMap<>();
 
     AnnotatedType(Class<?> type, PolicyAnnotationScanner scanner) {
+        this(type, scanner, List.of());
+    }
+
+    /** It also has the methods without annotations that these entries select. */
+    AnnotatedType(Class<?> type, PolicyAnnotationScanner scanner, List<BeanListing> listings) {
         this.type = type;
+        this.listings = listings;
         owners = Proxy.isProxyClass(type)
-                ? Stream.of(type.getInterfaces())
-                        .filter(scanner::hasPolicyWithin)
+                ? Stream.of(userInterfaces(type))
+                        .filter(each -> !listings.isEmpty() || scanner.hasPolicyWithin(each))
+                        .sorted(Comparator.comparing(each -> !scanner.hasPolicyWithin(each)))
                         .toList()
                 : List.of(type);
         owners.forEach(owner -> scan(owner, scanner));
+        listings.forEach(listing -> owners.forEach(owner -> add(listing, owner)));
         // A policy on the type is not meant for the fallbacks that it names.
         Set<String> fallbacks = methods.values().stream()
                 .map(each -> each.text(FallbackPolicy.DEGRADABLE, "fallback"))
@@ -64,6 +76,25 @@ final class AnnotatedType {
         return Stream.of(ClassUtils.getAllInterfacesForClass(type))
                 .filter(each -> !PLUMBING.contains(each))
                 .toArray(Class<?>[]::new);
+    }
+
+    /** The public instance methods, except those of every object. */
+    static List<Method> exposedMethods(Class<?> type) {
+        return Stream.of(type.getMethods())
+                .filter(method -> !Modifier.isStatic(method.getModifiers())
+                        && !isMethodOfObject(method)
+                        && !PLUMBING.contains(method.getDeclaringClass()))
+                .sorted(Comparator.comparing(Method::getName).thenComparing(Method::toString))
+                .toList();
+    }
+
+    List<BeanListing> listings() {
+        return listings;
+    }
+
+    /** A sentence for each two entries that give one method to different dependencies. */
+    Set<String> conflicts() {
+        return conflicts;
     }
 
     Class<?> type() {
@@ -82,6 +113,22 @@ final class AnnotatedType {
             }
         }
         return invoked;
+    }
+
+    private void add(BeanListing listing, Class<?> owner) {
+        for (Method exposed : exposedMethods(owner)) {
+            Method method = implementationOf(exposed);
+            if (listing.selects(type, method)) {
+                AnnotatedMethod earlier = methods.putIfAbsent(
+                        method,
+                        new AnnotatedMethod(new MethodSignature(method, owner), Map.of(), List.of(), false, listing));
+                BeanListing other = earlier == null ? null : earlier.listing();
+                if (other != null && !other.dependency().equals(listing.dependency())) {
+                    conflicts.add(other.written() + " and " + listing.written()
+                            + ", but a method can call only one dependency. Select other methods in one of them.");
+                }
+            }
+        }
     }
 
     private void scan(Class<?> owner, PolicyAnnotationScanner scanner) {
@@ -117,7 +164,7 @@ final class AnnotatedType {
                 methods.putIfAbsent(
                         method,
                         new AnnotatedMethod(
-                                new MethodSignature(method, owner), annotations, dependencies(elements), direct));
+                                new MethodSignature(method, owner), annotations, dependencies(elements), direct, null));
             }
         });
     }

@@ -1,6 +1,7 @@
 package dev.ballast.resilience.spring.internal.method.advice;
 
 import java.lang.reflect.Proxy;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.SpringProxy;
 import org.springframework.aop.config.AopConfigUtils;
@@ -19,8 +20,10 @@ final class BeanProxyFactory extends ProxyProcessorSupport {
     private static final long serialVersionUID = 1L;
 
     private final transient ConfigurableListableBeanFactory beans;
+    private final transient ListedBeans listed;
 
-    BeanProxyFactory(ConfigurableListableBeanFactory beans, Environment environment) {
+    BeanProxyFactory(ConfigurableListableBeanFactory beans, Environment environment, ListedBeans listed) {
+        this.listed = listed;
         this.beans = beans;
         setProxyTargetClass(environment.getProperty("spring.aop.proxy-target-class", Boolean.class, true));
         setProxyClassLoader(beans.getBeanClassLoader());
@@ -87,6 +90,11 @@ final class BeanProxyFactory extends ProxyProcessorSupport {
     private Class<?>[] interfacesFor(Class<?> beanClass, String name) {
         if (Proxy.isProxyClass(beanClass) || beanClass.isInterface() || ClassUtils.isLambdaClass(beanClass)) {
             return AnnotatedType.userInterfaces(beanClass);
+        }
+        if (!SpringProxy.class.isAssignableFrom(beanClass) && listed.needsInterfaceProxy(name, beanClass)) {
+            return Stream.of(AnnotatedType.userInterfaces(beanClass))
+                    .filter(each -> !each.isSealed())
+                    .toArray(Class<?>[]::new);
         }
         if (isProxyTargetClass()
                 || SpringProxy.class.isAssignableFrom(beanClass)

@@ -13,6 +13,7 @@ import dev.ballast.resilience.internal.policy.stale.StaleDeclaration;
 import dev.ballast.resilience.internal.policy.stale.StalePolicy;
 import dev.ballast.resilience.internal.settings.InvalidSettingsException;
 import dev.ballast.resilience.internal.settings.Settings;
+import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
 import dev.ballast.resilience.spring.internal.method.adapter.MethodPlan;
 import dev.ballast.resilience.spring.internal.method.adapter.MethodSignature;
 import dev.ballast.resilience.spring.internal.method.adapter.ReturnAdapter;
@@ -20,7 +21,6 @@ import dev.ballast.resilience.spring.internal.method.exchange.RequestHandlers;
 import dev.ballast.resilience.spring.internal.method.fallback.FallbackResolver;
 import dev.ballast.resilience.spring.internal.method.key.KeyExpression;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.MergedAnnotation;
 
-/** Turns one annotated method into its pipeline, and gathers all that is wrong with it on the way. */
+/** Turns one method into its pipeline, and gathers all that is wrong with it on the way. */
 final class MethodPipelineFactory implements MethodPlan {
 
     private final AnnotatedMethod method;
@@ -58,7 +58,10 @@ final class MethodPipelineFactory implements MethodPlan {
         this.method = method;
         this.collaborators = collaborators;
         annotationSettings = new AnnotationSettings(method, collaborators.environment(), this::problem);
-        dependency = annotationSettings.dependency(owner.name());
+        BeanListing listing = method.listing();
+        dependency = listing == null
+                ? annotationSettings.dependency(owner.name())
+                : ListedPolicies.spellingIn(collaborators.engine(), listing.dependency());
         // Two beans of one class may name one dependency. Only the bean's name then tells their methods apart.
         boolean ambiguous = owner.sharesItsClass() && !dependency.equals(owner.name());
         place = method.signature().place() + (ambiguous ? " in bean '" + owner.name() + "'" : "");
@@ -76,7 +79,11 @@ final class MethodPipelineFactory implements MethodPlan {
         } catch (InvalidSettingsException invalid) {
             problems.addAll(invalid.problems());
         } catch (IllegalArgumentException unfit) {
-            problem(String.valueOf(unfit.getMessage()));
+            if (method.listing() == null) {
+                problem(String.valueOf(unfit.getMessage()));
+            } else {
+                driver = passOver();
+            }
         }
         return new Result(pipeline, driver, List.copyOf(problems));
     }
@@ -88,7 +95,7 @@ final class MethodPipelineFactory implements MethodPlan {
 
     @Override
     public Set<Policy> policies() {
-        return Collections.unmodifiableSet(method.annotations().keySet());
+        return method.policies();
     }
 
     @Override
@@ -125,6 +132,20 @@ final class MethodPipelineFactory implements MethodPlan {
         }
         pipeline = built;
         return built;
+    }
+
+    /** For a method of a listed bean whose result no driver supports. Its owner cannot change that. */
+    private MethodInterceptor passOver() {
+        collaborators
+                .engine()
+                .findings()
+                .report(new Finding(
+                        "not-proxied",
+                        dependency,
+                        place,
+                        "Ballast cannot follow what it returns, a " + signature().result() + ", so it is not protected.",
+                        "Protect the code that uses its result, or list only the bean's other methods."));
+        return MethodInvocation::proceed;
     }
 
     private @Nullable Fallback<MethodInvocation> fallback(ReturnAdapter adapter) {

@@ -10,7 +10,9 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The protected methods of one bean. All instances of a prototype or scoped bean share them, but not their stale values. */
@@ -20,6 +22,7 @@ final class ProtectedBean {
 
     private final String name;
     private final AnnotatedType type;
+    private final ProxyLimits limits;
     private final ProtectedMethods registry;
     private final Map<Method, MethodProtection> declared = new LinkedHashMap<>();
     private final Map<Method, MethodProtection> invoked = new ConcurrentHashMap<>();
@@ -34,8 +37,9 @@ final class ProtectedBean {
         this.registry = registry;
         this.name = name;
         type = limits.bean();
+        this.limits = limits;
+        unreachable.addAll(type.conflicts());
         String noProxy = limits.obstacle();
-
         if (noProxy != null) {
             unreachable.add(noProxy);
             return;
@@ -74,6 +78,23 @@ final class ProtectedBean {
         return passedOver;
     }
 
+    /** The methods that other beans can call on it. */
+    List<Method> exposedMethods() {
+        return limits.byInterface()
+                ? Stream.of(AnnotatedType.userInterfaces(type()))
+                        .flatMap(each -> AnnotatedType.exposedMethods(each).stream())
+                        .toList()
+                : AnnotatedType.exposedMethods(type());
+    }
+
+    List<Pipeline<?>> pipelinesFrom(BeanListing listing) {
+        return declared.values().stream()
+                .filter(protection -> listing.equals(protection.method().listing()))
+                .<Pipeline<?>>map(protection -> protection.build().pipeline())
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
     boolean needsProxy() {
         return !declared.isEmpty();
     }
@@ -84,6 +105,13 @@ final class ProtectedBean {
 
     PipelineCollaborators collaborators() {
         return registry.collaborators();
+    }
+
+    /** Those name their dependencies exactly, so they come before any that a property spells. */
+    void buildAnnotatedMethods() {
+        declared.values().stream()
+                .filter(protection -> protection.method().listing() == null)
+                .forEach(MethodProtection::build);
     }
 
     /** Builds any pipeline that is not built yet. A method whose mistakes left it without one is left out. */
@@ -101,7 +129,8 @@ final class ProtectedBean {
                         pipeline,
                         staleKey,
                         method.text(FallbackPolicy.DEGRADABLE, "fallback"),
-                        method.direct()));
+                        method.direct(),
+                        method.listing() != null));
             }
         }
         return methods;

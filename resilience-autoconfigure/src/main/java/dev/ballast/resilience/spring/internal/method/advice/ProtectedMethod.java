@@ -17,6 +17,7 @@ import org.springframework.core.ResolvableType;
  * @param staleKey the expression that replaces the arguments as the key of a stale value; empty if there is none
  * @param fallback the name of its fallback method; empty if there is none
  * @param direct whether a policy stands on the method or one that it overrides, rather than only on a type
+ * @param listed whether its policies come from properties
  */
 public record ProtectedMethod(
         String bean,
@@ -25,7 +26,8 @@ public record ProtectedMethod(
         Pipeline<?> pipeline,
         String staleKey,
         String fallback,
-        boolean direct) {
+        boolean direct,
+        boolean listed) {
 
     public MethodSignature signature() {
         return new MethodSignature(method, type);

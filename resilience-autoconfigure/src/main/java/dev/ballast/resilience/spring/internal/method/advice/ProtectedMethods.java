@@ -11,17 +11,19 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The annotated methods of the application: one entry for each bean name and class. */
+/** The protected methods of the application: one entry for each bean name and class. */
 public final class ProtectedMethods {
 
     private static final String REPOSITORY = "org.springframework.data.repository.Repository";
 
     private final Map<Key, ProtectedBean> beans = new ConcurrentHashMap<>();
     private final Map<Class<?>, Set<String>> namesByType = new ConcurrentHashMap<>();
+    private final ListedBeans listed;
     private final Supplier<PipelineCollaborators> source;
     private volatile @Nullable PipelineCollaborators collaborators;
 
-    ProtectedMethods(Supplier<PipelineCollaborators> source) {
+    ProtectedMethods(ListedBeans listed, Supplier<PipelineCollaborators> source) {
+        this.listed = listed;
         this.source = source;
     }
 
@@ -36,6 +38,10 @@ public final class ProtectedMethods {
         return beans.values().stream()
                 .sorted(Comparator.comparing(ProtectedBean::name))
                 .toList();
+    }
+
+    ListedBeans listed() {
+        return listed;
     }
 
     PipelineCollaborators collaborators() {
@@ -78,10 +84,7 @@ public final class ProtectedMethods {
                 .filter(other -> !Proxy.isProxyClass(other.type()) && declaring.isAssignableFrom(other.type()))
                 .map(other -> other.find(method.method()))
                 .anyMatch(inner -> inner != null
-                        && inner.method()
-                                .annotations()
-                                .keySet()
-                                .containsAll(method.annotations().keySet()));
+                        && inner.method().policies().containsAll(method.policies()));
     }
 
     private static boolean isRepository(Class<?> type) {

@@ -28,7 +28,7 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
 
 /**
- * Gives each annotated bean its pipeline. It runs just after Spring's proxy creator, so it can take its place among the
+ * Gives each annotated or listed bean its pipeline. It runs just after Spring's proxy creator, so it can take its place among the
  * sorted advisors, and before {@code @Async} and validation, which add theirs at either end.
  */
 final class ProtectingPostProcessor
@@ -49,7 +49,7 @@ final class ProtectingPostProcessor
     ProtectingPostProcessor(ConfigurableListableBeanFactory beans, Environment environment, ProtectedMethods methods) {
         this.beans = beans;
         this.methods = methods;
-        proxies = new BeanProxyFactory(beans, environment);
+        proxies = new BeanProxyFactory(beans, environment, methods.listed());
     }
 
     @Override
@@ -59,7 +59,7 @@ final class ProtectingPostProcessor
 
     @Override
     public Class<?> determineBeanType(Class<?> beanClass, String name) {
-        if (SpringProxy.class.isAssignableFrom(beanClass) || !scanner.hasPolicyWithin(beanClass)) {
+        if (SpringProxy.class.isAssignableFrom(beanClass) || !hasPolicies(name, beanClass)) {
             return beanClass;
         }
         ProtectedBean protectedBean = register(name, ClassUtils.getUserClass(beanClass), beanClass);
@@ -68,7 +68,7 @@ final class ProtectingPostProcessor
 
     @Override
     public Object getEarlyBeanReference(Object bean, String name) {
-        if (annotatedTypeOf(bean) != null) {
+        if (protectedTypeOf(bean, name) != null) {
             protectedEarly.add(name);
         }
         return protect(bean, name);
@@ -81,16 +81,20 @@ final class ProtectingPostProcessor
 
     @Override
     public void afterSingletonsInstantiated() {
+        ListedBeanCheck listed = new ListedBeanCheck(methods, beans);
+        listed.createProducts();
         registerUncreatedBeans();
         started = true;
         Set<String> problems = new LinkedHashSet<>();
+        methods.beans().forEach(ProtectedBean::buildAnnotatedMethods);
         methods.beans().forEach(bean -> problems.addAll(problemsOf(bean)));
+        problems.addAll(listed.problems());
         problems.addAll(beans.getBean(EngineCheck.class).problems());
         InvalidSettingsException.throwIfAny(List.copyOf(problems));
     }
 
     private Object protect(Object bean, String name) {
-        Class<?> type = annotatedTypeOf(bean);
+        Class<?> type = protectedTypeOf(bean, name);
         if (type == null
                 || name.endsWith(AutowireCapableBeanFactory.ORIGINAL_INSTANCE_SUFFIX)
                 || isProtected(bean, type)) {
@@ -127,21 +131,30 @@ final class ProtectingPostProcessor
     }
 
     /** Null for a bean without policies. */
-    private @Nullable Class<?> annotatedTypeOf(Object bean) {
+    private @Nullable Class<?> protectedTypeOf(Object bean, String name) {
         if (bean instanceof AopInfrastructureBean) {
             return null;
         }
+        // A factory bean comes here under the name of its product.
+        boolean listed = !(bean instanceof FactoryBean) && !methods.listed().of(name).isEmpty();
         Class<?> target = ClassUtils.getUserClass(
                 bean instanceof SpringProxy ? AopProxyUtils.ultimateTargetClass(bean) : bean.getClass());
         if (bean instanceof Proxy) {
             // The target of a repository, say, knows nothing of the interface that the application declared.
-            for (Class<?> declared : bean.getClass().getInterfaces()) {
-                if ((target.isInterface() || !declared.isAssignableFrom(target)) && scanner.hasPolicyWithin(declared)) {
+            for (Class<?> declared : AnnotatedType.userInterfaces(bean.getClass())) {
+                if ((target.isInterface() || !declared.isAssignableFrom(target))
+                        && (scanner.hasPolicyWithin(declared) || (listed && declared.getMethods().length > 0))) {
                     return bean.getClass();
                 }
             }
         }
-        return scanner.hasPolicyWithin(target) ? target : null;
+        return listed || scanner.hasPolicyWithin(target) ? target : null;
+    }
+
+    /** For a bean that does not exist yet. What a listed interface or factory stands for is not known before it does. */
+    private boolean hasPolicies(String name, Class<?> type) {
+        return scanner.hasPolicyWithin(type)
+                || (!methods.listed().of(name).isEmpty() && !type.isInterface() && !FactoryBean.class.isAssignableFrom(type));
     }
 
     /** Whether it has its pipelines already, as a bean under a second name or a proxy around a protected bean does. */
@@ -154,12 +167,16 @@ final class ProtectingPostProcessor
 
     /** The policies are read from {@code type}. The kind of proxy depends on {@code beanClass}, which may be a proxy. */
     private ProtectedBean register(String name, Class<?> type, Class<?> beanClass) {
+        List<BeanListing> listings = methods.listed().of(name);
         return methods.register(
                 nameOf(name, type),
                 type,
                 () -> new ProxyLimits(
-                        types.computeIfAbsent(type, unused -> new AnnotatedType(type, scanner)),
-                        proxies.byInterface(beanClass, name)));
+                        listings.isEmpty()
+                                ? types.computeIfAbsent(type, unused -> new AnnotatedType(type, scanner))
+                                : new AnnotatedType(type, scanner, listings),
+                        proxies.byInterface(beanClass, name),
+                        SpringProxy.class.isAssignableFrom(beanClass) || scanner.hasPolicyWithin(type)));
     }
 
     /** An object that is not a bean of its own has a made-up name, which may differ for every instance. */
@@ -179,7 +196,7 @@ final class ProtectingPostProcessor
                 if (type != null
                         && !Modifier.isAbstract(type.getModifiers())
                         && !SpringProxy.class.isAssignableFrom(type)
-                        && scanner.hasPolicyWithin(type)) {
+                        && hasPolicies(name, type)) {
                     register(name, ClassUtils.getUserClass(type), type);
                 }
             }

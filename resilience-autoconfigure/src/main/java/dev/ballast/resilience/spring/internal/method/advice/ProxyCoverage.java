@@ -11,15 +11,22 @@ public final class ProxyCoverage {
 
     private final PolicyAnnotationScanner scanner = new PolicyAnnotationScanner();
     private final List<ProtectedBean> beans;
+    private final ListedBeans listed;
 
     /** It knows the beans as they are now. */
     public ProxyCoverage(ProtectedMethods methods) {
         beans = methods.beans();
+        listed = methods.listed();
     }
 
     /** Whether a policy stands on the type, a supertype, or a method of either. */
     public boolean hasPolicies(Class<?> type) {
         return scanner.hasPolicyWithin(type);
+    }
+
+    /** Whether a dependency's {@code beans} name it. */
+    public boolean isListed(String bean) {
+        return !listed.of(bean).isEmpty();
     }
 
     /** Whether calls on the object pass policies, or may: a lazy or scoped proxy finds its target only when called. */

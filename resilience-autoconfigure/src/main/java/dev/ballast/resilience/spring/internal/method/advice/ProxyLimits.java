@@ -10,8 +10,9 @@ import org.springframework.core.KotlinDetector;
  * Which of a bean's methods its proxy can intercept.
  *
  * @param byInterface whether it is a JDK proxy
+ * @param proxiedAnyway whether the bean has a proxy even if no property lists it
  */
-record ProxyLimits(AnnotatedType bean, boolean byInterface) {
+record ProxyLimits(AnnotatedType bean, boolean byInterface, boolean proxiedAnyway) {
 
     /** Null if the proxy intercepts the method; otherwise the cause and the fix. */
     @Nullable
@@ -45,6 +46,11 @@ record ProxyLimits(AnnotatedType bean, boolean byInterface) {
     @Nullable
     String obstacle() {
         Class<?> type = bean.type();
+        String cause = byInterface || proxiedAnyway ? null : ListedBeans.whyNoSubclass(type);
+        if (cause != null) {
+            return bean.listings().get(0).written() + ", but " + cause + ", so no proxy can stand in for it. Declare"
+                    + " the bean as one of its interfaces, or list a bean that calls it, or call it through a Guard.";
+        }
         return !byInterface && (Modifier.isFinal(type.getModifiers()) || type.isSealed())
                 ? type.getName() + ": the class is " + (type.isSealed() ? "sealed" : "final")
                         + ", so it can have no proxy. " + howToOpen()

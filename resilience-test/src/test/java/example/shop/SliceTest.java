@@ -18,6 +18,8 @@ import org.springframework.test.web.servlet.MockMvc;
 @TestPropertySource(
         properties = {
             "resilience.degradation.header=true",
+            "resilience.dependencies.outside-the-slice.beans=prices",
+            "resilience.dependencies.outside-the-slice.policies=breaker",
             "spring.autoconfigure.exclude=org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration"
         })
 // snippet: slice

@@ -3,6 +3,7 @@ package dev.ballast.resilience.test;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
+import dev.ballast.resilience.internal.policy.breaker.KeyedBreakers;
 import dev.ballast.resilience.internal.policy.drill.Drill;
 import dev.ballast.resilience.internal.policy.drill.Drill.Fault;
 import java.io.UncheckedIOException;
@@ -95,6 +96,26 @@ public final class BallastKit implements AssertProvider<BallastAssert> {
     }
 
     /**
+     * Opens the breaker, as failures would. It lets probes through after its {@code open-for}, which {@link #advance}
+     * brings about at once.
+     *
+     * @param dependency the name of a dependency that has a breaker
+     */
+    public void openBreaker(String dependency) {
+        breakersOf(dependency).open(null);
+    }
+
+    /**
+     * Opens the breaker of one key.
+     *
+     * @param dependency the name of a dependency that has a breaker for each key
+     * @param key as the method's key expression gives it, or as it is passed to the guard
+     */
+    public void openBreaker(String dependency, Object key) {
+        breakersOf(dependency).open(Objects.requireNonNull(key, "key"));
+    }
+
+    /**
      * Moves Ballast's clock ahead: stale values age, open breakers let probes through, budgets and rate limits refill.
      * Call it between calls, as it does not wake one that is waiting.
      *
@@ -162,6 +183,15 @@ public final class BallastKit implements AssertProvider<BallastAssert> {
                     + ". A bean that is mocked, lazy or outside the test's slice declares none.");
         }
         return state;
+    }
+
+    private KeyedBreakers breakersOf(String dependency) {
+        DependencyState state = named(dependency);
+        if (!state.uses(BreakerPolicy.BREAKER)) {
+            throw new IllegalArgumentException(
+                    "'" + dependency + "' has no breaker. Add @CircuitBreaker, or breaker to its policies.");
+        }
+        return BreakerPolicy.STATE.of(state);
     }
 
     private long never() {

@@ -88,6 +88,11 @@ final class Breaker {
         transitions.deliver();
     }
 
+    /** Opens it as failures would, whatever its state. */
+    void open() {
+        trip(phase);
+    }
+
     private void trip(Object from) {
         // Many calls may see the threshold crossed; only the first opens the breaker.
         if (phase == from) {

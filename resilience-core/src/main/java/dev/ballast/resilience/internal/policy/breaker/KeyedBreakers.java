@@ -2,6 +2,7 @@ package dev.ballast.resilience.internal.policy.breaker;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.ballast.resilience.internal.memory.HeldKey;
 import dev.ballast.resilience.internal.pipeline.SharedState;
 import dev.ballast.resilience.internal.pipeline.StatusSink;
 import dev.ballast.resilience.internal.pipeline.gate.Admission;
@@ -53,6 +54,11 @@ public final class KeyedBreakers implements Gate, SharedState.Retiring {
     @Override
     public void retire() {
         unkeyed.retire();
+    }
+
+    /** Opens the breaker of that key, or the one that calls without a key share. */
+    public void open(@Nullable Object key) {
+        breaker(HeldKey.of(key)).open();
     }
 
     private Breaker breaker(@Nullable Object key) {

@@ -15,6 +15,15 @@ import org.springframework.test.context.ContextConfiguration;
 @Retention(RetentionPolicy.RUNTIME)
 @Inherited
 @ExtendWith(Servers.class)
-@SpringBootTest(classes = Application.class, webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT)
+@SpringBootTest(
+        classes = Application.class,
+        webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT,
+        // Not in the file, which smaller applications without this bean read too.
+        properties = {
+            "resilience.dependencies.database-listed.beans=listedOrders",
+            "resilience.dependencies.database-listed.policies=bulkhead",
+            "resilience.dependencies.database-listed.methods.slow-query.policies=time-limit",
+            "resilience.dependencies.database-listed.methods.slow-query.time-limit.attempt=200ms"
+        })
 @ContextConfiguration(initializers = Servers.class)
 public @interface Scenario {}

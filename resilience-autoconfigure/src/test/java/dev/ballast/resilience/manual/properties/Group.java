@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * that another is testing.
  */
 enum Group {
-    COMMON(List.of(Notation.YAML, Notation.CAMEL_CASE, Notation.VARIABLES)),
+    COMMON(List.of(Notation.YAML, Notation.CAMEL_CASE, Notation.VARIABLES), "resilience.defaults.policies=retry"),
     SWITCHED_OFF(List.of(Notation.YAML)),
     REAL_THREADS(List.of(Notation.VARIABLES), "resilience.shedding.max-concurrent=1"),
     SHEDDING(List.of(Notation.CAMEL_CASE), "resilience.shedding.enabled=true"),

@@ -33,6 +33,7 @@ class PropertyEffectsTest {
                     BreakerChecks.all(),
                     LoadLimitChecks.all(),
                     FallbackChecks.all(),
+                    ListingChecks.all(),
                     ServerChecks.all(),
                     ReportChecks.all(),
                     SheddingChecks.all(),

@@ -2,6 +2,8 @@ package dev.ballast.resilience.spring.internal.method.advice;
 
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.spring.internal.ConditionalOnBallastEnabled;
+import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
+import dev.ballast.resilience.spring.internal.config.properties.PropertySettings;
 import dev.ballast.resilience.spring.internal.method.adapter.ReturnAdapter;
 import dev.ballast.resilience.spring.internal.method.adapter.ReturnAdapters;
 import org.springframework.beans.factory.ObjectProvider;
@@ -13,8 +15,6 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
-import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
-import dev.ballast.resilience.spring.internal.config.properties.PropertySettings;
 
 /** Makes the annotations work. */
 @Configuration(proxyBeanMethods = false)
@@ -31,8 +31,14 @@ public class AdviceConfiguration {
             ApplicationContext application) {
         // The bean of these properties would be too early here, before the post-processors.
         ListedPolicies listed = new ListedPolicies(new PropertySettings(environment, beans.getBeanClassLoader()));
-        return new ProtectedMethods(new ListedBeans(listed, beans), () -> new PipelineCollaborators(
-                engine.getObject(), new ReturnAdapters(adapters.orderedStream()), environment, beans, application));
+        return new ProtectedMethods(
+                new ListedBeans(listed, beans),
+                () -> new PipelineCollaborators(
+                        engine.getObject(),
+                        new ReturnAdapters(adapters.orderedStream()),
+                        environment,
+                        beans,
+                        application));
     }
 
     @Bean

@@ -50,7 +50,8 @@ final class ListedBeans {
         if (of(name).isEmpty() || whyNoSubclass(beanClass) == null || !beans.containsBeanDefinition(name)) {
             return false;
         }
-        Class<?> declared = beans.getMergedBeanDefinition(name).getResolvableType().resolve();
+        Class<?> declared =
+                beans.getMergedBeanDefinition(name).getResolvableType().resolve();
         // The product of a factory bean is known only by what the factory says.
         Class<?> exposed = declared != null && declared.isAssignableFrom(beanClass) ? declared : beans.getType(name);
         return exposed != null && exposed.isInterface();

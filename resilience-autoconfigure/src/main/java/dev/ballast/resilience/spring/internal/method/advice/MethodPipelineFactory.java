@@ -143,7 +143,8 @@ final class MethodPipelineFactory implements MethodPlan {
                         "not-proxied",
                         dependency,
                         place,
-                        "Ballast cannot follow what it returns, a " + signature().result() + ", so it is not protected.",
+                        "Ballast cannot follow what it returns, a "
+                                + signature().result() + ", so it is not protected.",
                         "Protect the code that uses its result, or list only the bean's other methods."));
         return MethodInvocation::proceed;
     }

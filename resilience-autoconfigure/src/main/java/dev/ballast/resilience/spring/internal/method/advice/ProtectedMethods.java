@@ -83,8 +83,7 @@ public final class ProtectedMethods {
         return beans.values().stream()
                 .filter(other -> !Proxy.isProxyClass(other.type()) && declaring.isAssignableFrom(other.type()))
                 .map(other -> other.find(method.method()))
-                .anyMatch(inner -> inner != null
-                        && inner.method().policies().containsAll(method.policies()));
+                .anyMatch(inner -> inner != null && inner.method().policies().containsAll(method.policies()));
     }
 
     private static boolean isRepository(Class<?> type) {

@@ -136,7 +136,8 @@ final class ProtectingPostProcessor
             return null;
         }
         // A factory bean comes here under the name of its product.
-        boolean listed = !(bean instanceof FactoryBean) && !methods.listed().of(name).isEmpty();
+        boolean listed =
+                !(bean instanceof FactoryBean) && !methods.listed().of(name).isEmpty();
         Class<?> target = ClassUtils.getUserClass(
                 bean instanceof SpringProxy ? AopProxyUtils.ultimateTargetClass(bean) : bean.getClass());
         if (bean instanceof Proxy) {
@@ -154,7 +155,9 @@ final class ProtectingPostProcessor
     /** For a bean that does not exist yet. What a listed interface or factory stands for is not known before it does. */
     private boolean hasPolicies(String name, Class<?> type) {
         return scanner.hasPolicyWithin(type)
-                || (!methods.listed().of(name).isEmpty() && !type.isInterface() && !FactoryBean.class.isAssignableFrom(type));
+                || (!methods.listed().of(name).isEmpty()
+                        && !type.isInterface()
+                        && !FactoryBean.class.isAssignableFrom(type));
     }
 
     /** Whether it has its pipelines already, as a bean under a second name or a proxy around a protected bean does. */

@@ -111,7 +111,8 @@ class ListedBeansTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"finalClass", "otherName", "finalMethod", "product", "generated", "lambda", "lazy", "scoped"})
+    @ValueSource(
+            strings = {"finalClass", "otherName", "finalMethod", "product", "generated", "lambda", "lazy", "scoped"})
     void aBeanIsProtectedHoweverItIsMade(String name) {
         listing(name)
                 .run(context -> assertThat(attemptsOf(context.getBean(name, Search.class)::find))
@@ -132,8 +133,8 @@ class ListedBeansTest {
                 "client# | is not valid. Use names of beans"
             })
     void aMistakeStopsTheStartUpWithItsKeyAndFix(String entry, String causeAndFix) {
-        assertThat(Apps.mistakes(listing(entry))).anySatisfy(problem -> assertThat(problem)
-                .contains(SEARCH + "beans", causeAndFix));
+        assertThat(Apps.mistakes(listing(entry)))
+                .anySatisfy(problem -> assertThat(problem).contains(SEARCH + "beans", causeAndFix));
     }
 
     @Test

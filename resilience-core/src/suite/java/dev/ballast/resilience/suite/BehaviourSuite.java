@@ -12,13 +12,16 @@ import org.junit.jupiter.api.BeforeEach;
 /** What every driver must do alike. A subclass names the driver, and changes nothing else. */
 public abstract class BehaviourSuite
         implements RetryBehaviour,
+                RetryTuningBehaviour,
                 SafetyBehaviour,
                 TimeLimitBehaviour,
                 GateBehaviour,
+                CountWindowBehaviour,
                 NestingBehaviour,
                 HedgeBehaviour,
                 StaleBehaviour,
                 FallbackBehaviour,
+                ClassifierBehaviour,
                 DrillBehaviour {
 
     private Rig rig;

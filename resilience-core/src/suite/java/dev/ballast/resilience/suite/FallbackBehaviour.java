@@ -1,5 +1,6 @@
 package dev.ballast.resilience.suite;
 
+import static dev.ballast.resilience.internal.policy.fallback.FallbackPolicy.TRANSLATES;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.BREAKER;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.MINIMUM_CALLS;
 import static dev.ballast.resilience.internal.policy.fallback.FallbackPolicy.DEGRADE_EXCEPT;
@@ -141,6 +142,39 @@ public interface FallbackBehaviour extends Rigged {
         assertThat(original.getSuppressed()).singleElement().isInstanceOf(ArithmeticException.class);
         assertThat(rig().counters().named(FallbackPolicy.BROKEN_FALLBACKS).sum())
                 .isEqualTo(2);
+    }
+
+
+    @Test
+    default void whateverATranslatingFallbackThrowsReachesTheCaller() {
+        ArithmeticException translated = new ArithmeticException("unrelated");
+        Reply reply = new Reply(503);
+        Scripted method = method().set(TRANSLATES, true).fallback(failure -> {
+            throw translated;
+        });
+
+        for (Outcome outcome : method.will(down(), ok(reply)).calls(2)) {
+            assertThat(outcome.error()).isSameAs(translated).hasNoSuppressedExceptions();
+            assertThat(outcome.degradations()).isEmpty();
+        }
+        assertThat(reply.closings()).isOne();
+        assertThat(rig().engine.ballast().activeDegradations()).isEmpty();
+        assertThat(rig().counters().calls(CallOutcome.FAILURE).sum()).isEqualTo(2);
+        assertThat(rig().counters().named(FallbackPolicy.BROKEN_FALLBACKS).sum())
+                .isZero();
+    }
+
+    @Test
+    default void aMethodThatTranslatesIsNotOptionalEvenAfterAnsweringARejection() {
+        RequestScope pressed = new RequestScope(null);
+        pressed.skipOptional();
+        Scripted method = method(BREAKER).set(MINIMUM_CALLS, 1).set(TRANSLATES, true).degradable();
+
+        method.will(down(), ok("fresh")).call();
+        assertThat(method.call().degradations()).containsExactly("reviews COMPLETENESS breaker-open");
+        rig().pass(10_000);
+
+        assertThat(method.call("key", pressed).value()).isEqualTo("fresh");
     }
 
     @Test

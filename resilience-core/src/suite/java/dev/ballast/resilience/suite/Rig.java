@@ -1,5 +1,9 @@
 package dev.ballast.resilience.suite;
 
+import java.util.HashMap;
+import dev.ballast.resilience.internal.failure.NamedClassifiers;
+import java.util.Map;
+import dev.ballast.resilience.FailureClassifier;
 import static java.time.Duration.ofMillis;
 
 import dev.ballast.resilience.internal.engine.Engine;
@@ -24,6 +28,7 @@ public final class Rig {
 
     public final VirtualTime time = new VirtualTime(Long.MAX_VALUE - 75_000_000);
     public final Engine engine;
+    public final Map<String, FailureClassifier> classifiers = new HashMap<>();
     public String principal;
     public Object partition;
     public boolean secured;
@@ -43,7 +48,7 @@ public final class Rig {
         ClassifierRule.ForResults replies =
                 result -> result instanceof Reply reply && reply.status >= 400 ? Verdict.ofStatus(reply.status) : null;
         engine = more.apply(Engine.builder(time.platform(7))
-                        .classifier(new Classifier(null, List.of(statuses), List.of(replies)))
+                        .classifier(new Classifier(null, new Named(), List.of(statuses), List.of(replies)))
                         .identity(new Identity())
                         .transactions(new Transaction()))
                 .build();
@@ -70,6 +75,18 @@ public final class Rig {
         CompletableFuture<T> result = new CompletableFuture<>();
         time.schedule(ofMillis(millis).toNanos(), () -> result.completeAsync(action, Runnable::run));
         return result;
+    }
+
+    private final class Named implements NamedClassifiers {
+        @Override
+        public String problemWith(String name) {
+            return classifiers.containsKey(name) ? null : "names nothing.";
+        }
+
+        @Override
+        public FailureClassifier reserve(String name) {
+            return classifiers.get(name);
+        }
     }
 
     private final class Identity implements CallerIdentity {

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.internal.engine;
 
+import dev.ballast.resilience.FailureKind;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -43,6 +44,47 @@ class GuardTest {
     private final VirtualTime time = new VirtualTime();
     private final Engine engine = Engine.builder(time.platform(1)).build();
     private final Ballast ballast = engine.ballast();
+
+
+    @Test
+    void theOptionsThatReplaceOthersReachTheirSettings() {
+        ballast.guard("a")
+                .retry(retry -> retry.multiplier(1.5)
+                        .jitter(0.25)
+                        .only(IOException.class)
+                        .only(SQLException.class)
+                        .budgetEnabled(false))
+                .circuitBreaker(breaker -> breaker.windowCalls(10))
+                .fallback(failure -> null, fallback -> fallback.translates(true))
+                .build();
+
+        Settings settings = engine.pipelines("a").get(0).settings();
+        assertThat(settings.chosen().stream().map(setting -> setting + "=" + settings.text(setting)))
+                .containsExactlyInAnyOrder(
+                        "retry.multiplier=1.5",
+                        "retry.jitter=0.25",
+                        "retry.only=java.io.IOException, java.sql.SQLException",
+                        "budget.enabled=false",
+                        "breaker.window-calls=10",
+                        "degradable.translates=true");
+    }
+
+    @Test
+    void aClassifierOfItsOwnServesOneGuardAndANameNeedsSpring() {
+        Guard<Object> own = ballast.guard("a")
+                .classifier(failure -> FailureKind.TRANSIENT)
+                .retry()
+                .build();
+        Guard<Object> other = ballast.guard("a").retry().build();
+        Guard.Work<Object, RuntimeException> busy = () -> {
+            throw new IllegalStateException();
+        };
+
+        assertThat(catchThrowable(() -> own.call(busy)).getSuppressed()[0]).hasMessageContaining("3 attempts");
+        assertThat(catchThrowable(() -> other.call(busy)).getSuppressed()[0]).hasMessageContaining("1 attempt");
+        assertThatThrownBy(ballast.guard("a").classifier("busy")::build)
+                .hasMessageContainingAll("classifier = busy", "Give the guard the FailureClassifier itself");
+    }
 
     @Test
     void everyOptionReachesItsSetting() {

@@ -1,5 +1,9 @@
 package dev.ballast.resilience.internal.engine;
 
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY_ONLY;
+import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.WINDOW_CALLS;
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.JITTER;
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.MULTIPLIER;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.BREAKER;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.FAILURE_RATE;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.MINIMUM_CALLS;
@@ -168,6 +172,15 @@ class SettingsTest {
                 arguments(FAILURE_RATE, 0.5, Double.NaN),
                 arguments(BUDGET_RATIO, 0.0, -0.1),
                 arguments(BUDGET_RATIO, 1.0, 1.1),
+                arguments(MULTIPLIER, 1.0, 0.99),
+                arguments(MULTIPLIER, 1.5, Double.NaN),
+                arguments(MULTIPLIER, Double.MAX_VALUE, Double.POSITIVE_INFINITY),
+                arguments(JITTER, 0.0, -0.01),
+                arguments(JITTER, 1.0, 1.01),
+                arguments(JITTER, 0.5, Double.NaN),
+                arguments(WINDOW_CALLS, 1, 0),
+                arguments(WINDOW_CALLS, 100_000, 100_001),
+                arguments(RETRY_ONLY, List.of(IOException.class), List.of(String.class)),
                 arguments(THROTTLE_K, 1.0, 0.9),
                 arguments(THROTTLE_K, 9.0, Double.POSITIVE_INFINITY),
                 arguments(STATUSES, List.of(400), List.of(399)),

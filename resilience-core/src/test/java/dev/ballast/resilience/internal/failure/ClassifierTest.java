@@ -111,6 +111,24 @@ class ClassifierTest {
         }
     }
 
+
+    @Test
+    void aPreferredClassifierSeesTheWholeChainBeforeTheOneForAll() {
+        Classifier classifier = new Classifier(link -> FailureKind.REFUSED, List.of(), List.of());
+        FailureClassifier broken = link -> {
+            throw new IllegalStateException();
+        };
+        List<FailureClassifier> preferred =
+                List.of(broken, link -> link instanceof IOException ? FailureKind.FAILED : null);
+        Throwable wrapped = new RuntimeException(new IOException());
+
+        assertThat(classifier.classify(wrapped, List.of(), preferred).kind()).isEqualTo(FailureKind.FAILED);
+        assertThat(classifier.classify(new RuntimeException(), List.of(), preferred).kind())
+                .isEqualTo(FailureKind.REFUSED);
+        assertThat(classifier.classify(wrapped, List.of(IOException.class), preferred).kind())
+                .isEqualTo(FailureKind.CALLER);
+    }
+
     @Test
     void ballastsOwnComeFirstThenIgnoreThenTheUsersClassifier() {
         Classifier classifier =

@@ -40,6 +40,20 @@ class MetersTest {
     private final PrometheusMeterRegistry registry =
             new PrometheusMeterRegistry(PrometheusConfig.DEFAULT).throwExceptionOnRegistrationFailure();
 
+
+    @Test
+    void aBudgetThatIsSwitchedOffShowsNoAmount() {
+        Settings off = Settings.NONE.with(RetryPolicy.BUDGET_ENABLED, false);
+        Pipeline<Callable<Object>> batch = rig.method("batch", off, RetryPolicy.RETRY);
+        rig.method("later", RetryPolicy.RETRY);
+        bind();
+        rig.method("later", off, RetryPolicy.RETRY);
+
+        assertThat(registry.scrape().lines().filter(line -> line.startsWith("resilience_budget_left")))
+                .containsExactly("resilience_budget_left{dependency=\"later\"} NaN");
+        assertThat(Rig.json(LiveState.of(batch.dependency(), 0)).get("budget")).hasToString("{\"enabled\":false}");
+    }
+
     @Test
     void aRetriedAndReplacedCallMovesEachOfItsCounters() {
         Pipeline<Callable<Object>> reviews = rig.method("reviews", FallbackPolicy.DEGRADABLE, RetryPolicy.RETRY);

@@ -27,11 +27,12 @@ class TimeLimitSettingsCheckTest {
     void attemptsThatCannotStartWithinTheTotalAreCounted() {
         Map<String, Finding> found = Diagnosed.byMethod("attempts-do-not-fit", Diagnosed.application(Totals.class));
 
-        assertThat(found).containsOnlyKeys("longAttempts", "longPauses", "endless");
+        assertThat(found).containsOnlyKeys("longAttempts", "longPauses", "fixedPauses", "endless");
         assertThat(found.get("longAttempts").problem()).contains("Only 2 of its 3", "600ms", "1s");
         assertThat(found.get("longAttempts").fix()).contains("maxAttempts to 2");
         // Pauses of 0.5 s, 1 s and 2 s on average.
         assertThat(found.get("longPauses").problem()).contains("Only 3 of its 5");
+        assertThat(found.get("fixedPauses").problem()).contains("Only 4 of its 5");
         assertThat(found.get("endless").problem()).contains("Only 10 of its " + Integer.MAX_VALUE);
     }
 
@@ -71,6 +72,10 @@ class TimeLimitSettingsCheckTest {
         @Retryable(maxAttempts = 5, baseDelay = "1s")
         @TimeLimit(total = "2s")
         void longPauses() {}
+
+        @Retryable(maxAttempts = 5, baseDelay = "1s", multiplier = 1, jitter = 0)
+        @TimeLimit(total = "4s")
+        void fixedPauses() {}
 
         @Retryable(maxAttempts = Integer.MAX_VALUE, baseDelay = "0ms")
         @TimeLimit(attempt = "100ms", total = "1s")

@@ -1,16 +1,17 @@
 package dev.ballast.resilience.suite;
 
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.BREAKER;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.WINDOW_CALLS;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY;
+import static dev.ballast.resilience.suite.Step.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ballast.resilience.FailureClassifier;
 import dev.ballast.resilience.FailureKind;
 import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
 import dev.ballast.resilience.internal.pipeline.Policy;
-import dev.ballast.resilience.FailureClassifier;
 import dev.ballast.resilience.internal.settings.DependencySettings;
 import org.junit.jupiter.api.Test;
-import static dev.ballast.resilience.suite.Step.*;
 
 /** A classifier that a dependency names. */
 public interface ClassifierBehaviour extends Rigged {

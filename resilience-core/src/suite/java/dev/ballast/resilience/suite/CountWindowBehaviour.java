@@ -1,16 +1,17 @@
 package dev.ballast.resilience.suite;
 
-import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.FAILURE_RATE;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.BREAKER;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.WINDOW_CALLS;
+import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.FAILURE_RATE;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.MINIMUM_CALLS;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.PROBES;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.SLOW_CALL;
+import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.WINDOW_CALLS;
+import static dev.ballast.resilience.suite.Step.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
 import dev.ballast.resilience.internal.policy.breaker.BreakerState;
 import org.junit.jupiter.api.Test;
-import static dev.ballast.resilience.suite.Step.*;
 
 /** A breaker whose window is a number of calls. */
 public interface CountWindowBehaviour extends Rigged {
@@ -43,7 +44,8 @@ public interface CountWindowBehaviour extends Rigged {
 
     @Test
     default void slowCallsFillTheWindowAndMistakesDoNot() {
-        Scripted method = method(BREAKER).set(WINDOW_CALLS, 2).set(FAILURE_RATE, 1.0).millis(SLOW_CALL, 500);
+        Scripted method =
+                method(BREAKER).set(WINDOW_CALLS, 2).set(FAILURE_RATE, 1.0).millis(SLOW_CALL, 500);
         method.will(ok("slow").after(500)).call();
         method.will(fail(new IllegalArgumentException())).calls(5);
         assertThat(breakerState()).isEqualTo(BreakerState.CLOSED);

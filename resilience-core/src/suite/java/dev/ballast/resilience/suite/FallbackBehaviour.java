@@ -1,9 +1,9 @@
 package dev.ballast.resilience.suite;
 
-import static dev.ballast.resilience.internal.policy.fallback.FallbackPolicy.TRANSLATES;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.BREAKER;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.MINIMUM_CALLS;
 import static dev.ballast.resilience.internal.policy.fallback.FallbackPolicy.DEGRADE_EXCEPT;
+import static dev.ballast.resilience.internal.policy.fallback.FallbackPolicy.TRANSLATES;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY;
 import static dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy.ATTEMPT_LIMIT;
 import static dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy.TIME_LIMIT;
@@ -144,7 +144,6 @@ public interface FallbackBehaviour extends Rigged {
                 .isEqualTo(2);
     }
 
-
     @Test
     default void whateverATranslatingFallbackThrowsReachesTheCaller() {
         ArithmeticException translated = new ArithmeticException("unrelated");
@@ -168,7 +167,8 @@ public interface FallbackBehaviour extends Rigged {
     default void aMethodThatTranslatesIsNotOptionalEvenAfterAnsweringARejection() {
         RequestScope pressed = new RequestScope(null);
         pressed.skipOptional();
-        Scripted method = method(BREAKER).set(MINIMUM_CALLS, 1).set(TRANSLATES, true).degradable();
+        Scripted method =
+                method(BREAKER).set(MINIMUM_CALLS, 1).set(TRANSLATES, true).degradable();
 
         method.will(down(), ok("fresh")).call();
         assertThat(method.call().degradations()).containsExactly("reviews COMPLETENESS breaker-open");

@@ -1,43 +1,44 @@
 package dev.ballast.resilience.suite;
 
-import static dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy.TIME_LIMIT;
-import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.MAX_ATTEMPTS;
-import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.MULTIPLIER;
-import static java.time.Duration.ofSeconds;
-import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY_EXCEPT;
-import static org.assertj.core.api.Assertions.assertThat;
+import static dev.ballast.resilience.internal.policy.hedge.HedgePolicy.HEDGE;
 import static dev.ballast.resilience.internal.policy.hedge.HedgePolicy.HEDGE_AFTER;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.BASE_DELAY;
-import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.IDEMPOTENCY;
-import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.MAX_DELAY;
-import static dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy.ATTEMPT_LIMIT;
-import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY_ONLY;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.BUDGET_ENABLED;
-import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY;
-import static dev.ballast.resilience.internal.policy.hedge.HedgePolicy.HEDGE;
-import static dev.ballast.resilience.internal.settings.DependencySettings.IGNORE;
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.IDEMPOTENCY;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.JITTER;
-import dev.ballast.resilience.internal.effects.Effect;
-import java.util.NoSuchElementException;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
-import dev.ballast.resilience.UnknownOutcomeException;
-import java.net.ConnectException;
-import dev.ballast.resilience.internal.scope.CallSite;
-import dev.ballast.resilience.internal.ledger.observation.CallListener;
-import dev.ballast.resilience.CallRejectedException;
-import java.util.List;
-import dev.ballast.resilience.internal.scope.Scope;
-import dev.ballast.resilience.Idempotency;
-import dev.ballast.resilience.internal.failure.Failure;
-import java.util.LongSummaryStatistics;
-import dev.ballast.resilience.TimeLimitException;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import dev.ballast.resilience.internal.policy.hedge.HedgePolicy;
-import java.util.concurrent.CompletionException;
-import dev.ballast.resilience.internal.failure.proof.HttpAnswer;
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.MAX_ATTEMPTS;
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.MAX_DELAY;
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.MULTIPLIER;
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY;
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY_EXCEPT;
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY_ONLY;
+import static dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy.ATTEMPT_LIMIT;
+import static dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy.TIME_LIMIT;
+import static dev.ballast.resilience.internal.settings.DependencySettings.IGNORE;
 import static dev.ballast.resilience.suite.Step.*;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ballast.resilience.CallRejectedException;
+import dev.ballast.resilience.Idempotency;
+import dev.ballast.resilience.TimeLimitException;
+import dev.ballast.resilience.UnknownOutcomeException;
+import dev.ballast.resilience.internal.effects.Effect;
+import dev.ballast.resilience.internal.failure.Failure;
+import dev.ballast.resilience.internal.failure.proof.HttpAnswer;
+import dev.ballast.resilience.internal.ledger.observation.CallListener;
+import dev.ballast.resilience.internal.policy.hedge.HedgePolicy;
+import dev.ballast.resilience.internal.scope.CallSite;
+import dev.ballast.resilience.internal.scope.Scope;
+import java.net.ConnectException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.NoSuchElementException;
+import java.util.concurrent.CompletionException;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** Retries with pauses, exceptions and a budget other than the defaults. */
 public interface RetryTuningBehaviour extends Rigged {
@@ -54,7 +55,8 @@ public interface RetryTuningBehaviour extends Rigged {
 
     @Test
     default void pausesGrowByTheMultiplierUpToTheMaximum() {
-        Scripted method = fixed(1000).set(MULTIPLIER, 3.0).millis(MAX_DELAY, 30_000).set(MAX_ATTEMPTS, 6);
+        Scripted method =
+                fixed(1000).set(MULTIPLIER, 3.0).millis(MAX_DELAY, 30_000).set(MAX_ATTEMPTS, 6);
 
         method.will(down()).call();
 
@@ -63,8 +65,7 @@ public interface RetryTuningBehaviour extends Rigged {
 
     @Test
     default void jitterTakesOffAtMostItsShare() {
-        Scripted method =
-                fixed(1000).set(JITTER, 0.25).set(MAX_ATTEMPTS, 200).will(down());
+        Scripted method = fixed(1000).set(JITTER, 0.25).set(MAX_ATTEMPTS, 200).will(down());
 
         method.call();
 

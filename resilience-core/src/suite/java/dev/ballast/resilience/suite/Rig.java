@@ -1,14 +1,12 @@
 package dev.ballast.resilience.suite;
 
-import java.util.HashMap;
-import dev.ballast.resilience.internal.failure.NamedClassifiers;
-import java.util.Map;
-import dev.ballast.resilience.FailureClassifier;
 import static java.time.Duration.ofMillis;
 
+import dev.ballast.resilience.FailureClassifier;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.failure.Classifier;
 import dev.ballast.resilience.internal.failure.ClassifierRule;
+import dev.ballast.resilience.internal.failure.NamedClassifiers;
 import dev.ballast.resilience.internal.failure.TransactionState;
 import dev.ballast.resilience.internal.failure.Verdict;
 import dev.ballast.resilience.internal.ledger.observation.DependencyCounters;
@@ -16,7 +14,9 @@ import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.scope.CallerIdentity;
 import dev.ballast.resilience.internal.time.VirtualTime;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;

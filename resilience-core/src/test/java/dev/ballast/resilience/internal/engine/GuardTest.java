@@ -1,6 +1,5 @@
 package dev.ballast.resilience.internal.engine;
 
-import dev.ballast.resilience.FailureKind;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -10,6 +9,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.ballast.resilience.Ballast;
 import dev.ballast.resilience.Dimension;
+import dev.ballast.resilience.FailureKind;
 import dev.ballast.resilience.Guard;
 import dev.ballast.resilience.Idempotency;
 import dev.ballast.resilience.internal.ledger.Episode;
@@ -44,7 +44,6 @@ class GuardTest {
     private final VirtualTime time = new VirtualTime();
     private final Engine engine = Engine.builder(time.platform(1)).build();
     private final Ballast ballast = engine.ballast();
-
 
     @Test
     void theOptionsThatReplaceOthersReachTheirSettings() {

@@ -1,14 +1,11 @@
 package dev.ballast.resilience.internal.engine;
 
-import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY_ONLY;
-import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.WINDOW_CALLS;
-import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.JITTER;
-import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.MULTIPLIER;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.BREAKER;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.FAILURE_RATE;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.MINIMUM_CALLS;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.OPEN_FOR;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.PROBES;
+import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.WINDOW_CALLS;
 import static dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy.BULKHEAD;
 import static dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy.BULKHEAD_MAX_WAIT;
 import static dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy.MAX_CONCURRENT;
@@ -18,9 +15,12 @@ import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.BASE_DELA
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.BUDGET_RATIO;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.BUDGET_RESERVE;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.IDEMPOTENCY;
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.JITTER;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.MAX_ATTEMPTS;
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.MULTIPLIER;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY_ON;
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY_ONLY;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.STATUSES;
 import static dev.ballast.resilience.internal.policy.stale.StalePolicy.IF_ERROR;
 import static dev.ballast.resilience.internal.policy.stale.StalePolicy.STALE;

@@ -111,7 +111,6 @@ class ClassifierTest {
         }
     }
 
-
     @Test
     void aPreferredClassifierSeesTheWholeChainBeforeTheOneForAll() {
         Classifier classifier = new Classifier(link -> FailureKind.REFUSED, List.of(), List.of());
@@ -123,9 +122,13 @@ class ClassifierTest {
         Throwable wrapped = new RuntimeException(new IOException());
 
         assertThat(classifier.classify(wrapped, List.of(), preferred).kind()).isEqualTo(FailureKind.FAILED);
-        assertThat(classifier.classify(new RuntimeException(), List.of(), preferred).kind())
+        assertThat(classifier
+                        .classify(new RuntimeException(), List.of(), preferred)
+                        .kind())
                 .isEqualTo(FailureKind.REFUSED);
-        assertThat(classifier.classify(wrapped, List.of(IOException.class), preferred).kind())
+        assertThat(classifier
+                        .classify(wrapped, List.of(IOException.class), preferred)
+                        .kind())
                 .isEqualTo(FailureKind.CALLER);
     }
 

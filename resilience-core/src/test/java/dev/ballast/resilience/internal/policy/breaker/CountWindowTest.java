@@ -1,27 +1,28 @@
 package dev.ballast.resilience.internal.policy.breaker;
 
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.FAILURE_RATE;
+import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.MINIMUM_CALLS;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.WINDOW_CALLS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.MINIMUM_CALLS;
-import java.util.concurrent.Callable;
-import java.util.Random;
-import java.util.Collections;
-import dev.ballast.resilience.internal.failure.HealthEvidence;
+
+import dev.ballast.resilience.Guard;
 import dev.ballast.resilience.internal.engine.Engine;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.concurrent.Future;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.ExecutorService;
-import java.util.Deque;
+import dev.ballast.resilience.internal.failure.HealthEvidence;
+import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.time.VirtualTime;
 import java.util.ArrayDeque;
-import dev.ballast.resilience.internal.settings.Settings;
-import dev.ballast.resilience.Guard;
-import org.junit.jupiter.params.provider.CsvSource;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Random;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CountWindowTest {
 

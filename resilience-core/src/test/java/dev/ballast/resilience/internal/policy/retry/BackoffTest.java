@@ -1,10 +1,11 @@
 package dev.ballast.resilience.internal.policy.retry;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Random;
+
 import dev.ballast.resilience.internal.settings.Settings;
-import dev.ballast.resilience.internal.time.RandomSource;
 import dev.ballast.resilience.internal.time.Nanos;
+import dev.ballast.resilience.internal.time.RandomSource;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class BackoffTest {

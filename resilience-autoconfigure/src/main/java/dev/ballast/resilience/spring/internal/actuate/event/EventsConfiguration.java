@@ -26,9 +26,7 @@ public class EventsConfiguration {
     @Bean
     @Lazy(false)
     RetryEvents ballastRetryEvents(Engine engine, ApplicationContext context) {
-        RetryEvents events = new RetryEvents(context);
-        engine.listeners().add(events);
-        return events;
+        return new RetryEvents(engine, context);
     }
 
     @Bean

@@ -1,54 +1,57 @@
 package dev.ballast.resilience.spring.internal.actuate.event;
 
-import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.WINDOW_CALLS;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.BREAKER;
-import static org.assertj.core.api.Assertions.assertThat;
+import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.WINDOW_CALLS;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.BUDGET_ENABLED;
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.JITTER;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY;
 import static java.time.Duration.ofMillis;
-import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.JITTER;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ballast.resilience.internal.pipeline.Pipeline;
+import dev.ballast.resilience.internal.settings.Settings;
+import dev.ballast.resilience.spring.BreakerEvent;
+import dev.ballast.resilience.spring.RetryEvent;
+import dev.ballast.resilience.spring.internal.actuate.operations.Rig;
+import dev.ballast.resilience.spring.internal.config.engine.EngineAutoConfiguration;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.net.ConnectException;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import org.springframework.context.support.GenericApplicationContext;
-import dev.ballast.resilience.spring.BreakerEvent;
-import org.junit.jupiter.api.Test;
 import java.util.concurrent.LinkedBlockingQueue;
-import org.springframework.context.PayloadApplicationEvent;
-import java.net.ConnectException;
-import dev.ballast.resilience.internal.settings.Settings;
 import java.util.concurrent.TimeUnit;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import org.springframework.context.event.ContextClosedEvent;
-import java.util.concurrent.BlockingQueue;
+import org.junit.jupiter.api.Test;
 import org.springframework.context.ApplicationListener;
+import org.springframework.context.PayloadApplicationEvent;
 import org.springframework.context.annotation.AnnotationConfigUtils;
-import dev.ballast.resilience.spring.internal.actuate.operations.Rig;
-import dev.ballast.resilience.spring.RetryEvent;
-import dev.ballast.resilience.internal.pipeline.Pipeline;
+import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
-import io.micrometer.core.instrument.binder.MeterBinder;
+import org.springframework.context.support.GenericApplicationContext;
 
 class RetryEventsTest {
-    private static final Settings FIXED =
-            Settings.NONE.with(JITTER, 0.0).with(BUDGET_ENABLED, false);
+    private static final Settings FIXED = Settings.NONE.with(JITTER, 0.0).with(BUDGET_ENABLED, false);
 
     private final Rig rig = new Rig();
     private final Pipeline<Callable<Object>> reviews = rig.method("reviews", FIXED, RETRY);
 
     @Test
-    void aListenerHearsEachRetryWithItsPauseAndFailure() {
-        rig.context(EventsConfiguration.class).withBean(Heard.class).run(context -> {
-            ConnectException failure = new ConnectException();
-            Rig.call(reviews, () -> {
-                throw failure;
-            });
+    void aListenerHearsEachRetryOnceWithItsPauseAndFailure() {
+        rig.context(EngineAutoConfiguration.class, EventsConfiguration.class)
+                .withBean(Heard.class)
+                .run(context -> {
+                    ConnectException failure = new ConnectException();
+                    Rig.call(reviews, () -> {
+                        throw failure;
+                    });
 
-            BlockingQueue<RetryEvent> retries = context.getBean(Heard.class).retries;
-            assertThat(retries.poll(30, TimeUnit.SECONDS))
-                    .isEqualTo(new RetryEvent("reviews", "get", 2, ofMillis(100), failure));
-            assertThat(retries.poll(30, TimeUnit.SECONDS))
-                    .isEqualTo(new RetryEvent("reviews", "get", 3, ofMillis(200), failure));
-        });
+                    BlockingQueue<RetryEvent> retries = context.getBean(Heard.class).retries;
+                    assertThat(retries.poll(30, TimeUnit.SECONDS))
+                            .isEqualTo(new RetryEvent("reviews", "get", 2, ofMillis(100), failure));
+                    assertThat(retries.poll(30, TimeUnit.SECONDS))
+                            .isEqualTo(new RetryEvent("reviews", "get", 3, ofMillis(200), failure));
+                });
     }
 
     @Test
@@ -66,7 +69,9 @@ class RetryEventsTest {
                 Rig.call(prices, Rig.DOWN);
 
                 assertThat(heard.breakers.poll(30, TimeUnit.SECONDS)).returns("prices", BreakerEvent::dependency);
-                assertThat(registry.get("resilience.events.dropped").functionCounter().count())
+                assertThat(registry.get("resilience.events.dropped")
+                                .functionCounter()
+                                .count())
                         .isEqualTo(1);
             } finally {
                 heard.release.complete(null);

@@ -40,7 +40,6 @@ class MetersTest {
     private final PrometheusMeterRegistry registry =
             new PrometheusMeterRegistry(PrometheusConfig.DEFAULT).throwExceptionOnRegistrationFailure();
 
-
     @Test
     void aBudgetThatIsSwitchedOffShowsNoAmount() {
         Settings off = Settings.NONE.with(RetryPolicy.BUDGET_ENABLED, false);

@@ -1,19 +1,20 @@
 package dev.ballast.resilience.spring.internal.actuate.status;
 
-import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY_ONLY;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.BREAKER;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.WINDOW_CALLS;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.BUDGET_ENABLED;
 import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY;
+import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.RETRY_ONLY;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.concurrent.Callable;
+import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.spring.internal.actuate.operations.Rig;
 import java.io.IOException;
-import dev.ballast.resilience.internal.pipeline.Pipeline;
-import org.junit.jupiter.api.Test;
 import java.util.List;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Test;
 
 class ResilienceEndpointTest {
     private final Rig rig = new Rig();

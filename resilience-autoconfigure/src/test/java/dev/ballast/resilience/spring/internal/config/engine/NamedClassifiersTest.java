@@ -1,26 +1,27 @@
 package dev.ballast.resilience.spring.internal.config.engine;
 
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.concurrent.CompletableFuture;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import reactor.core.publisher.Flux;
-import java.util.concurrent.atomic.AtomicInteger;
-import reactor.core.publisher.Mono;
-import org.junit.jupiter.api.Test;
-import dev.ballast.resilience.FailureKind;
-import org.springframework.context.annotation.Bean;
-import dev.ballast.resilience.spring.internal.method.advice.Apps;
-import dev.ballast.resilience.annotation.Retryable;
-import dev.ballast.resilience.spring.internal.method.advice.Remote;
-import dev.ballast.resilience.Guard;
-import dev.ballast.resilience.FailureClassifier;
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import dev.ballast.resilience.Ballast;
+import dev.ballast.resilience.FailureClassifier;
+import dev.ballast.resilience.FailureKind;
+import dev.ballast.resilience.Guard;
 import dev.ballast.resilience.annotation.Dependency;
-import org.springframework.core.annotation.Order;
+import dev.ballast.resilience.annotation.Retryable;
+import dev.ballast.resilience.spring.internal.method.advice.Apps;
+import dev.ballast.resilience.spring.internal.method.advice.Remote;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.annotation.Order;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 class NamedClassifiersTest {
 
@@ -34,14 +35,22 @@ class NamedClassifiersTest {
             Jobs jobs = context.getBean(Jobs.class);
             Prices prices = context.getBean(Prices.class);
 
-            assertThat(attempts(remote, jobs::status, new IllegalStateException())).isEqualTo(2);
-            assertThat(attempts(remote, prices::of, new IllegalStateException())).isEqualTo(1);
+            assertThat(attempts(remote, jobs::status, new IllegalStateException()))
+                    .isEqualTo(2);
+            assertThat(attempts(remote, prices::of, new IllegalStateException()))
+                    .isEqualTo(1);
             // The beans that nobody names serve both, in their order.
-            assertThat(attempts(remote, jobs::status, new ArithmeticException())).isEqualTo(2);
+            assertThat(attempts(remote, jobs::status, new ArithmeticException()))
+                    .isEqualTo(2);
             assertThat(attempts(remote, prices::of, new ArithmeticException())).isEqualTo(2);
 
-            Guard<Object> guard = context.getBean(Ballast.class).guard("later").classifier("notReady").retry().build();
-            assertThat(attempts(remote, () -> guard.call(remote::call), new IllegalStateException())).isEqualTo(2);
+            Guard<Object> guard = context.getBean(Ballast.class)
+                    .guard("later")
+                    .classifier("notReady")
+                    .retry()
+                    .build();
+            assertThat(attempts(remote, () -> guard.call(remote::call), new IllegalStateException()))
+                    .isEqualTo(2);
         });
     }
 
@@ -70,10 +79,14 @@ class NamedClassifiersTest {
     void aPropertyReservesABeanBeforeItsDependencyExistsAndWinsOverTheAnnotation() {
         application
                 .withPropertyValues(
-                        "resilience.dependencies.later.classifier=alias", "resilience.dependencies.jobs.classifier=last")
+                        "resilience.dependencies.later.classifier=alias",
+                        "resilience.dependencies.jobs.classifier=last")
                 .run(context -> {
                     Remote remote = context.getBean(Remote.class);
-                    Guard<Object> later = context.getBean(Ballast.class).guard("later").retry().build();
+                    Guard<Object> later = context.getBean(Ballast.class)
+                            .guard("later")
+                            .retry()
+                            .build();
 
                     assertThat(attempts(remote, context.getBean(Prices.class)::of, new ArithmeticException()))
                             .isEqualTo(1);

@@ -8,8 +8,11 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ballast.resilience.FailureClassifier;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.engine.Policies;
+import dev.ballast.resilience.internal.failure.Classifier;
+import dev.ballast.resilience.internal.failure.NamedClassifiers;
 import dev.ballast.resilience.internal.pipeline.MethodDeclaration;
 import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
 import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
@@ -129,7 +132,19 @@ class PrecedenceTest {
     }
 
     private static Settings effective(Settings declared, String... lines) {
+        NamedClassifiers anyName = new NamedClassifiers() {
+            @Override
+            public String problemWith(String name) {
+                return null;
+            }
+
+            @Override
+            public FailureClassifier reserve(String name) {
+                return failure -> null;
+            }
+        };
         Engine engine = Engine.builder(new VirtualTime().platform(1))
+                .classifier(new Classifier(null, anyName, List.of(), List.of()))
                 .settings(settings(properties(lines)))
                 .build();
         return engine.pipeline(new MethodDeclaration<Object>("a", "read", "A.read()", input -> input).declare(declared))
@@ -145,7 +160,7 @@ class PrecedenceTest {
         return switch (setting.name()) {
             case "retry.statuses" -> List.of("500, 501", "409");
             case "retry.idempotency" -> List.of("none", "keyed");
-            case "throttle.k" -> List.of("1.5", "2.5");
+            case "throttle.k", "retry.multiplier" -> List.of("1.5", "2.5");
             case "stale.store" -> List.of("redis", "memory");
             case "policies" -> List.of("retry, breaker", "bulkhead");
             case "hosts", "beans" -> List.of("one, two", "other");

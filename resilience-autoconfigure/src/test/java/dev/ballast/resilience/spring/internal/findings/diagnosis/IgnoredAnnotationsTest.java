@@ -184,7 +184,7 @@ class IgnoredAnnotationsTest {
                         "Timeouts.answeredWidely()");
         assertThat(found("fallback-not-reached", findings).get("Timeouts.unanswered()"))
                 .contains(TimeLimitException.class.getName());
-        assertThat(found("timeout-not-matched", findings)).containsOnlyKeys("Timeouts.excepted()");
+        assertThat(found("timeout-not-matched", findings)).containsOnlyKeys("Timeouts.excepted()", "Timeouts.alone()");
     }
 
     @Test
@@ -567,6 +567,9 @@ class IgnoredAnnotationsTest {
 
         @Retryable(except = TimeoutException.class)
         void excepted() {}
+
+        @Retryable(only = TimeoutException.class)
+        void alone() {}
 
         @Retryable(except = TimeoutException.class)
         void declaring() throws TimeoutException {}

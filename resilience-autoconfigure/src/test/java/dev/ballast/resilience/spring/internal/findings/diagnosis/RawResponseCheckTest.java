@@ -11,6 +11,7 @@ import java.net.http.HttpResponse;
 import java.util.concurrent.CompletableFuture;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.junit.jupiter.api.Test;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.reactive.function.client.ClientResponse;
 import reactor.core.publisher.Mono;
@@ -73,5 +74,19 @@ class RawResponseCheckTest {
     void aClassifierOfResultsIsTrustedToJudgeIt() {
         assertThat(Diagnosed.byMethod("status-not-seen", Diagnosed.application(Client.class, OfResults.class)))
                 .isEmpty();
+    }
+
+    @Test
+    void aNamedClassifierIsTrustedOnlyWhereItIsNamed() {
+        ApplicationContextRunner application = Diagnosed.application(Client.class, OfResults.class);
+
+        assertThat(Diagnosed.byMethod(
+                        "status-not-seen",
+                        application.withPropertyValues("resilience.dependencies.client.classifier=ofResults")))
+                .isEmpty();
+        assertThat(Diagnosed.byMethod(
+                        "status-not-seen",
+                        application.withPropertyValues("resilience.dependencies.other.classifier=ofResults")))
+                .containsOnlyKeys("reactive", "jdk", "apache");
     }
 }

@@ -1,25 +1,26 @@
 package dev.ballast.resilience.spring.internal.method.advice;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.concurrent.CompletableFuture;
-import reactor.core.publisher.Flux;
-import dev.ballast.resilience.internal.engine.Engine;
-import java.util.concurrent.ExecutionException;
-import reactor.core.publisher.Mono;
-import java.util.NoSuchElementException;
-import dev.ballast.resilience.annotation.CircuitBreaker;
-import org.junit.jupiter.api.Test;
-import dev.ballast.resilience.annotation.Hedged;
-import dev.ballast.resilience.annotation.Degradable;
-import dev.ballast.resilience.internal.time.VirtualTime;
-import dev.ballast.resilience.annotation.Retryable;
-import dev.ballast.resilience.CallRejectedException;
-import java.util.function.Consumer;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.ballast.resilience.Ballast;
+import dev.ballast.resilience.CallRejectedException;
+import dev.ballast.resilience.annotation.CircuitBreaker;
+import dev.ballast.resilience.annotation.Degradable;
+import dev.ballast.resilience.annotation.Hedged;
+import dev.ballast.resilience.annotation.Retryable;
+import dev.ballast.resilience.internal.engine.Engine;
+import dev.ballast.resilience.internal.time.VirtualTime;
+import java.io.IOException;
 import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /** The attributes and properties that replace a default behaviour, from the annotation to the caller. */
 class TunedPoliciesTest {
@@ -45,7 +46,8 @@ class TunedPoliciesTest {
             assertThatThrownBy(tuned.flux()::blockLast).isSameAs(Tuned.UNCHECKED);
             assertThat(context.getBean(Ballast.class).activeDegradations()).isEmpty();
 
-            assertThat(remote.attemptsOf(tuned::counted) + remote.attemptsOf(tuned::counted)).isEqualTo(2);
+            assertThat(remote.attemptsOf(tuned::counted) + remote.attemptsOf(tuned::counted))
+                    .isEqualTo(2);
             assertThatThrownBy(tuned::counted).isInstanceOf(CallRejectedException.class);
         });
     }
@@ -71,7 +73,10 @@ class TunedPoliciesTest {
                         mistake("nothingToThrow()", "translates = true", "Name one"),
                         mistake("plain.retry.only", "plain.retry.statuses", "or remove that"),
                         mistake("breaker.window-calls = 10", "plain.breaker.window)", "Remove one"),
-                        mistake("degradable.translates = true", "translating.criticality", "declare the dependency critical"),
+                        mistake(
+                                "degradable.translates = true",
+                                "translating.criticality",
+                                "declare the dependency critical"),
                         mistake("unused.retry.multiplier", "Use a number of 1 or more"),
                         mistake("unused.retry.jitter", "Write one like 0.5"),
                         mistake("unused.breaker.window-calls", "from 1 to 100000"));
@@ -87,7 +92,8 @@ class TunedPoliciesTest {
                         PREFIX + "plain.methods.call.retry.only=java.io.IOException",
                         PREFIX + "hedging.budget.enabled=false",
                         PREFIX + "hedging.budget.ratio=0.5")
-                .run(context -> assertThat(context.getBean(Engine.class).findings().all())
+                .run(context -> assertThat(
+                                context.getBean(Engine.class).findings().all())
                         .map(finding -> finding.code() + " " + finding.place() + " " + finding.problem())
                         .satisfiesExactlyInAnyOrder(
                                 mistake("pause-cut", "growing()", "retry.max-delay = 5s (built-in default)"),

@@ -65,7 +65,7 @@ class ArchitectureTest {
             "method", "config",
             "config", "caller",
             "caller", "data",
-            "client", "",
+            "client", "config",
             "data", "");
 
     private static final List<String> POLICIES = List.of(

@@ -6,6 +6,7 @@ import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
 import dev.ballast.resilience.internal.policy.breaker.KeyedBreakers;
 import dev.ballast.resilience.internal.policy.drill.Drill;
 import dev.ballast.resilience.internal.policy.drill.Drill.Fault;
+import dev.ballast.resilience.spring.internal.config.engine.LateDependencies;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.time.Duration;
@@ -29,8 +30,10 @@ public final class BallastKit implements AssertProvider<BallastAssert> {
     private final Engine engine;
     private final MovableClock clock;
     private final Journal journal;
+    private final List<LateDependencies> late;
 
-    BallastKit(Engine engine, MovableClock clock) {
+    BallastKit(Engine engine, MovableClock clock, List<LateDependencies> late) {
+        this.late = late;
         this.engine = engine;
         this.clock = clock;
         this.journal = Journal.of(engine);
@@ -176,6 +179,9 @@ public final class BallastKit implements AssertProvider<BallastAssert> {
     }
 
     DependencyState named(String dependency) {
+        if (engine.dependency(dependency) == null) {
+            late.forEach(creator -> creator.expect(dependency));
+        }
         DependencyState state = engine.dependency(dependency);
         if (state == null) {
             throw new IllegalArgumentException("There is no dependency '" + dependency + "' in this context, only "

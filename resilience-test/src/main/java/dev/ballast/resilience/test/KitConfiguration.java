@@ -2,6 +2,8 @@ package dev.ballast.resilience.test;
 
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.time.Platform;
+import dev.ballast.resilience.spring.internal.config.engine.LateDependencies;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.test.context.TestConfiguration;
 import org.springframework.context.annotation.Bean;
@@ -21,7 +23,8 @@ class KitConfiguration {
     }
 
     @Bean
-    BallastKit ballastKit(Engine engine) {
-        return new BallastKit(engine, (MovableClock) engine.platform().clock());
+    BallastKit ballastKit(Engine engine, ObjectProvider<LateDependencies> late) {
+        return new BallastKit(
+                engine, (MovableClock) engine.platform().clock(), late.stream().toList());
     }
 }

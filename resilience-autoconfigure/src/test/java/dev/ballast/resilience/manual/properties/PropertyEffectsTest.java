@@ -35,6 +35,7 @@ class PropertyEffectsTest {
                     FallbackChecks.all(),
                     ListingChecks.all(),
                     ServerChecks.all(),
+                    HostChecks.all(),
                     ReportChecks.all(),
                     SheddingChecks.all(),
                     OutlierChecks.all(),

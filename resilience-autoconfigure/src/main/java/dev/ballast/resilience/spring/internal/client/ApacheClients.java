@@ -14,6 +14,7 @@ import org.apache.hc.client5.http.impl.DefaultHttpRequestRetryStrategy;
 import org.apache.hc.client5.http.impl.async.AsyncHttpRequestRetryExec;
 import org.apache.hc.client5.http.impl.classic.HttpClientBuilder;
 import org.apache.hc.client5.http.impl.classic.HttpRequestRetryExec;
+import org.apache.hc.core5.concurrent.Cancellable;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.HttpException;
@@ -137,6 +138,9 @@ public final class ApacheClients {
                 return sender.execute(request, scope, chain);
             }
             history.sending();
+            if (scope.execRuntime instanceof Cancellable connection) {
+                history.abortWith(connection::cancel);
+            }
             ClassicHttpResponse response = sender.execute(request, scope, chain);
             history.answered(response.getCode());
             return response;

@@ -15,6 +15,8 @@ public final class RecordedHistory implements SendHistory {
     private static final int UNANSWERED = 0;
 
     private final boolean write;
+    private final ResponseCloser closer = new ResponseCloser();
+    private boolean abortable;
     private boolean sent;
     private int status = UNANSWERED;
     private boolean direct = true;
@@ -51,6 +53,21 @@ public final class RecordedHistory implements SendHistory {
         direct &= !sent || (status >= 400 && status < 500);
         sent = true;
         status = UNANSWERED;
+    }
+
+    /** Tells how any thread can end the request that is being sent, and its response. */
+    public void abortWith(Runnable action) {
+        abortable = true;
+        closer.closeWith(action);
+    }
+
+    public boolean abortable() {
+        return abortable;
+    }
+
+    /** Runs what {@link #abortWith} was given. */
+    public ResponseCloser closer() {
+        return closer;
     }
 
     public void answered(int responseStatus) {

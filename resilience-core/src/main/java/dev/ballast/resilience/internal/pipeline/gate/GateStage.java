@@ -51,14 +51,13 @@ public final class GateStage extends Stage.Around {
         if (!(admission instanceof Permit permit)) {
             return admission;
         }
-        Failure failure = THREW;
+        Object outcome = THREW;
         try {
             Nests.admitted(call, scope, policy, key, permit);
-            Object outcome = next.run(scope, admittedAt);
-            failure = Failure.in(outcome);
+            outcome = next.run(scope, admittedAt);
             return outcome;
         } finally {
-            complete(permit, failure, call, scope, around, admittedAt);
+            ended(permit, outcome, call, scope, around, admittedAt);
         }
     }
 
@@ -90,7 +89,7 @@ public final class GateStage extends Stage.Around {
             CallScope call = MethodContext.call(async.scope());
             Nests.admitted(call, async.scope(), policy, key, permit);
             next.launch(async, now, outcome -> {
-                complete(permit, Failure.in(outcome), call, async.scope(), around, now);
+                ended(permit, outcome, call, async.scope(), around, now);
                 done.accept(outcome);
             });
         } else {
@@ -125,6 +124,20 @@ public final class GateStage extends Stage.Around {
 
     private static Failure callersMistake(RuntimeException badKey) {
         return Failure.thrown(badKey, Verdict.of(FailureKind.CALLER));
+    }
+
+    private void ended(
+            Permit permit, @Nullable Object outcome, CallScope call, Scope scope, List<Nest> around, long admittedAt) {
+        if (outcome instanceof UnfinishedResult unfinished) {
+            unfinished.whenEnded(failure -> {
+                Failure judged = failure == null
+                        ? null
+                        : method.excuseIfShortOfTime(failure, scope, admittedAt, method.clock.nanoTime());
+                complete(permit, judged, call, scope, around, admittedAt);
+            });
+        } else {
+            complete(permit, Failure.in(outcome), call, scope, around, admittedAt);
+        }
     }
 
     @SuppressWarnings("ReferenceEquality") // The hot path.

@@ -1,11 +1,18 @@
 package dev.ballast.resilience.spring.internal.client.feign;
 
+import dev.ballast.resilience.CallRejectedException;
 import dev.ballast.resilience.Idempotency;
 import dev.ballast.resilience.internal.effects.CallEffects;
+import dev.ballast.resilience.internal.failure.CauseChain;
 import dev.ballast.resilience.internal.failure.Verdict;
 import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.RepeatableScope;
 import dev.ballast.resilience.internal.scope.Scope;
+import dev.ballast.resilience.spring.internal.client.ClientExchange;
+import dev.ballast.resilience.spring.internal.client.policy.HostPipeline;
+import dev.ballast.resilience.spring.internal.client.policy.HostPolicies;
+import dev.ballast.resilience.spring.internal.client.response.TransportFailures;
+import feign.Request;
 import feign.RetryableException;
 import feign.Retryer;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +24,14 @@ import org.jspecify.annotations.Nullable;
 final class FeignRetryer implements Retryer {
 
     private final Retryer own;
+    private final HostPolicies policies;
     /** How many writes the call had made when this invocation began. */
     private final int writesBefore;
 
     private boolean retried;
 
-    FeignRetryer(Retryer own, int writesBefore) {
+    FeignRetryer(Retryer own, HostPolicies policies, int writesBefore) {
+        this.policies = policies;
         this.own = own;
         this.writesBefore = writesBefore;
     }
@@ -30,6 +39,9 @@ final class FeignRetryer implements Retryer {
     @Override
     public void continueOrPropagate(RetryableException failure) {
         Scope scope = Scope.currentInCall();
+        if (policies.applyIn(scope) && isSettledByPolicies(failure)) {
+            throw failure;
+        }
         if (scope == null) {
             own.continueOrPropagate(failure);
             return;
@@ -52,7 +64,23 @@ final class FeignRetryer implements Retryer {
 
     @Override
     public Retryer clone() {
-        return new FeignRetryer(own.clone(), writes());
+        return new FeignRetryer(own.clone(), policies, writes());
+    }
+
+    /** Whether the policies of its host have retried or rejected the request, or it is a write that may have happened. */
+    private boolean isSettledByPolicies(RetryableException failure) {
+        Request request = failure.request();
+        HostPipeline host = request == null ? null : policies.of(ProtectedFeignClient.addressOf(request));
+        if (host == null) {
+            return false;
+        }
+        int status = failure.status();
+        boolean passing = status <= 0 || Verdict.TRANSIENT_STATUSES.contains(status);
+        boolean mayHaveWritten = ClientExchange.isWrite(request.httpMethod().name())
+                && (status >= 500 || (status <= 0 && !TransportFailures.noConnection(failure)));
+        return (passing && host.repeats())
+                || mayHaveWritten
+                || CauseChain.find(failure, CallRejectedException.class) != null;
     }
 
     /** After a write that it may not repeat, a call cannot be retried as a whole, but this one request still can. */

@@ -11,6 +11,7 @@ import dev.ballast.resilience.spring.internal.client.PrivateFields;
 import dev.ballast.resilience.spring.internal.client.RecordedHistory;
 import dev.ballast.resilience.spring.internal.client.RequestContent;
 import dev.ballast.resilience.spring.internal.client.SendHistory;
+import dev.ballast.resilience.spring.internal.client.policy.PolicyRequest;
 import feign.Client;
 import feign.Request;
 import feign.RequestTemplate;
@@ -74,7 +75,7 @@ record ProtectedFeignClient(FeignTransport transport, ClientExchangeFactory exch
         ClientExchange exchange = entered == null || entered.template != request.requestTemplate()
                 ? exchanges.open(current, null, method, uri)
                 : exchanges.open(current, entered.outgoing, method, uri, entered.service);
-        return send(request, options, Objects.requireNonNull(exchange));
+        return send(request, options, Objects.requireNonNull(exchange), current);
     }
 
     /** The part above the load balancer, which may send a request to several instances or to none. */
@@ -92,6 +93,20 @@ record ProtectedFeignClient(FeignTransport transport, ClientExchangeFactory exch
         };
     }
 
+    /** The scheme, host and port, which are plain even if {@link URI} would refuse the rest. */
+    static URI addressOf(Request request) {
+        String url = request.url();
+        int end = url.indexOf("//") + 2;
+        while (end < url.length() && "/?#".indexOf(url.charAt(end)) < 0) {
+            end++;
+        }
+        try {
+            return URI.create(url.substring(0, Math.min(end, url.length())));
+        } catch (IllegalArgumentException e) {
+            return URI.create("/");
+        }
+    }
+
     private static URI uriOf(Request request) {
         try {
             return URI.create(request.url());
@@ -101,7 +116,8 @@ record ProtectedFeignClient(FeignTransport transport, ClientExchangeFactory exch
         }
     }
 
-    private Response send(Request request, Request.Options options, ClientExchange exchange) throws IOException {
+    private Response send(Request request, Request.Options options, ClientExchange exchange, Scope scope)
+            throws IOException {
         Map<String, Collection<String>> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         headers.putAll(request.headers());
         exchange.begin(
@@ -124,10 +140,16 @@ record ProtectedFeignClient(FeignTransport transport, ClientExchangeFactory exch
         boolean write = ClientExchange.isWrite(request.httpMethod().name());
         RecordedHistory recorded = new RecordedHistory(write);
         SendHistory history = transport.historyOf(marked, options, recorded);
+        // Only the policies of a host finish their scope when the body ends, which also removes this hook.
+        boolean abortable = PolicyRequest.isAround(scope);
+        if (abortable) {
+            scope.onCancel(recorded.closer()::close);
+        }
         try {
             Response response = recorded.record(() -> transport.client().execute(marked, shortened));
             exchange.answered(response.status(), name -> first(response.headers(), name), history);
-            return write && response.status() < 400 ? ConfirmingBody.around(response, exchange) : response;
+            Response limited = abortable ? AbortableBody.around(response, request, exchange, recorded) : response;
+            return write && response.status() < 400 ? ConfirmingBody.around(limited, exchange) : limited;
         } catch (IOException e) {
             exchange.failed(e, history.unsent(e));
             if (exchange.mustAbort()) {
@@ -147,7 +169,7 @@ record ProtectedFeignClient(FeignTransport transport, ClientExchangeFactory exch
                 : RequestContent.UNKNOWN;
     }
 
-    private static @Nullable String first(Map<String, Collection<String>> headers, String name) {
+    static @Nullable String first(Map<String, Collection<String>> headers, String name) {
         return headers.getOrDefault(name, List.of()).stream().findFirst().orElse(null);
     }
 

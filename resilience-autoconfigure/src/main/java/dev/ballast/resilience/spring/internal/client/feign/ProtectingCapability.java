@@ -4,6 +4,7 @@ import dev.ballast.resilience.internal.scope.RepeatableScope;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.spring.internal.client.ClientExchangeFactory;
 import dev.ballast.resilience.spring.internal.client.ClientFindings;
+import dev.ballast.resilience.spring.internal.client.policy.HostPolicies;
 import feign.AsyncClient;
 import feign.Capability;
 import feign.Client;
@@ -16,7 +17,7 @@ import org.springframework.core.Ordered;
  * Gives Feign's requests their deadline and key, and notes their effects. Feign cannot abort an exchange, so the
  * deadline only shortens its connect and read timeouts. Public because Feign calls it by reflection.
  */
-public record ProtectingCapability(ClientExchangeFactory exchanges, ClientFindings findings)
+public record ProtectingCapability(ClientExchangeFactory exchanges, ClientFindings findings, HostPolicies policies)
         implements Capability, Ordered {
 
     /** First, since the wrapper of another capability may hide the client. */
@@ -27,7 +28,8 @@ public record ProtectingCapability(ClientExchangeFactory exchanges, ClientFindin
 
     @Override
     public Client enrich(Client client) {
-        return ProtectedFeignClient.install(client, exchanges, findings);
+        Client protectedClient = ProtectedFeignClient.install(client, exchanges, findings);
+        return policies.any() ? new PolicyFeignClient(protectedClient, policies) : protectedClient;
     }
 
     @Override
@@ -64,6 +66,6 @@ public record ProtectingCapability(ClientExchangeFactory exchanges, ClientFindin
     /** Feign's default sends any request five times, a POST too. */
     @Override
     public Retryer enrich(Retryer retryer) {
-        return new FeignRetryer(retryer, 0);
+        return new FeignRetryer(retryer, policies, 0);
     }
 }

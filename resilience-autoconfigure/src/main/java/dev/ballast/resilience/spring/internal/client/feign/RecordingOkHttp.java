@@ -9,6 +9,7 @@ import java.lang.reflect.Method;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 /**
  * Gives the OkHttp client below Feign a network interceptor that reports to the {@link RecordedHistory} of its thread. That
@@ -57,10 +58,14 @@ final class RecordingOkHttp {
         Method request = chain.getMethod("request");
         Method proceed = chain.getMethod("proceed", request.getReturnType());
         Method code = proceed.getReturnType().getMethod("code");
+        Method call = chain.getMethod("call");
+        Method cancel = call.getReturnType().getMethod("cancel");
         return LambdaProxies.of(type, arguments -> {
             RecordedHistory history = RecordedHistory.current();
             if (history != null) {
                 history.sending();
+                history.abortWith(
+                        () -> ReflectionUtils.invokeMethod(cancel, ReflectionUtils.invokeMethod(call, arguments[0])));
             }
             Object response = proceed.invoke(arguments[0], request.invoke(arguments[0]));
             if (history != null) {

@@ -9,11 +9,12 @@ import dev.ballast.resilience.spring.internal.client.ClientInstrumenter;
 import dev.ballast.resilience.spring.internal.client.ClientTypes;
 import dev.ballast.resilience.spring.internal.client.PrivateFields;
 import dev.ballast.resilience.spring.internal.client.ReactorPools;
+import dev.ballast.resilience.spring.internal.client.policy.HostPolicies;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.springframework.web.reactive.function.client.WebClient;
 
 /** Makes a {@link ProtectingFilter} the last filter of a client, where it sees the request as it is sent. */
-record WebClientInstrumenter(ClientExchangeFactory exchanges, ClientFindings findings)
+record WebClientInstrumenter(ClientExchangeFactory exchanges, ClientFindings findings, HostPolicies policies)
         implements WebClientInstrumentation, ClientInstrumenter<WebClient, WebClient.Builder> {
 
     @Override
@@ -37,7 +38,7 @@ record WebClientInstrumenter(ClientExchangeFactory exchanges, ClientFindings fin
             RandomKeys.seed();
             builder.filters(all -> {
                 all.removeIf(filter -> filter instanceof EntryFilter || filter instanceof ProtectingFilter);
-                all.add(0, new EntryFilter());
+                all.add(0, new EntryFilter(policies));
                 all.add(new ProtectingFilter(exchanges, findings));
             });
         }

@@ -5,22 +5,27 @@ import dev.ballast.resilience.spring.internal.client.ClientBeans;
 import dev.ballast.resilience.spring.internal.client.ClientExchangeFactory;
 import dev.ballast.resilience.spring.internal.client.ClientFindings;
 import dev.ballast.resilience.spring.internal.client.ServiceGroupConfigurers;
+import dev.ballast.resilience.spring.internal.client.policy.HostPolicies;
+import dev.ballast.resilience.spring.internal.client.policy.HostPoliciesConfiguration;
 import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.web.reactive.function.client.WebClient;
 
 /** Instruments {@code WebClient}, and with it the HTTP interfaces that it serves. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnClass(name = "org.springframework.web.reactive.function.client.WebClient")
+@Import(HostPoliciesConfiguration.class)
 public final class WebClientsConfiguration {
 
     @Bean
-    WebClientInstrumenter ballastWebClientInstrumentation(ClientExchangeFactory exchanges, ClientFindings findings) {
-        return new WebClientInstrumenter(exchanges, findings);
+    WebClientInstrumenter ballastWebClientInstrumentation(
+            ClientExchangeFactory exchanges, ClientFindings findings, HostPolicies policies) {
+        return new WebClientInstrumenter(exchanges, findings, policies);
     }
 
     @Bean

@@ -3,9 +3,12 @@ package dev.ballast.resilience.spring.internal.client.rest;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.spring.internal.client.IoSupplier;
 import dev.ballast.resilience.spring.internal.client.OutgoingRequest;
+import dev.ballast.resilience.spring.internal.client.policy.HostPipeline;
+import dev.ballast.resilience.spring.internal.client.policy.HostPolicies;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpRequest;
 import org.springframework.http.client.ClientHttpRequestExecution;
@@ -14,7 +17,8 @@ import org.springframework.http.client.ClientHttpResponse;
 
 /**
  * A pair of interceptors around those of the application. The first runs them in the scope of an {@link OutgoingRequest},
- * and the last leaves that scope again to send the request itself. Outside a protected call they only pass it on.
+ * and the last leaves that scope again to send the request itself. Outside a protected call the first applies
+ * the policies of the host, if there are any. Otherwise they only pass the request on.
  */
 final class InterceptorScope {
 
@@ -59,11 +63,18 @@ final class InterceptorScope {
 
     private static ClientHttpResponse enter(HttpRequest request, byte[] body, ClientHttpRequestExecution execution)
             throws IOException {
-        IoSupplier<ClientHttpResponse> interceptors = () -> execution.execute(request, body);
         Scope scope = Scope.currentInCall();
-        if (scope == null) {
-            return interceptors.get();
+        if (!HostPolicies.isProtected(scope)
+                && request.getAttributes().get(RestRequest.POLICIES) instanceof HostPipeline host) {
+            return new InterceptedRequest(host, request, body, execution).execute();
         }
+        return scope == null ? execution.execute(request, body) : enterInCall(request, body, execution);
+    }
+
+    static ClientHttpResponse enterInCall(HttpRequest request, byte[] body, ClientHttpRequestExecution execution)
+            throws IOException {
+        IoSupplier<ClientHttpResponse> interceptors = () -> execution.execute(request, body);
+        Scope scope = Objects.requireNonNull(Scope.current());
         OutgoingRequest entered = new OutgoingRequest(scope, request.getMethod().name(), request.getURI(), body);
         request.getAttributes().put(ATTRIBUTE, entered);
         try {

@@ -5,7 +5,6 @@ import dev.ballast.resilience.spring.internal.client.BodyLength;
 import dev.ballast.resilience.spring.internal.client.ClientExchange;
 import dev.ballast.resilience.spring.internal.client.RequestContent;
 import dev.ballast.resilience.spring.internal.client.response.SpentBodyException;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.CancellationException;
@@ -14,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.StreamingHttpOutputMessage;
+import org.springframework.http.StreamingHttpOutputMessage.Body;
 import org.springframework.http.client.ClientHttpRequest;
 import org.springframework.http.client.ClientHttpResponse;
 import org.springframework.http.client.support.HttpRequestWrapper;
@@ -28,7 +28,7 @@ final class ProtectedRequest extends HttpRequestWrapper implements ClientHttpReq
     private final RequestAborters aborters;
     private final RequestAborter aborter;
     private @Nullable Body body;
-    private @Nullable InMemory written;
+    private @Nullable InMemoryBody written;
 
     ProtectedRequest(
             ClientHttpRequest request, ClientExchange exchange, RequestAborters aborters, RequestAborter aborter) {
@@ -102,7 +102,7 @@ final class ProtectedRequest extends HttpRequestWrapper implements ClientHttpReq
                 && body.repeatable()
                 && !new BodyLength(contentType()).multipart()
                 && length <= LARGEST_DIGESTED) {
-            written = new InMemory();
+            written = new InMemoryBody();
             body.writeTo(written);
             body = written;
         }
@@ -121,24 +121,9 @@ final class ProtectedRequest extends HttpRequestWrapper implements ClientHttpReq
     @Override
     public OutputStream getBody() {
         if (written == null) {
-            written = new InMemory();
+            written = new InMemoryBody();
             body = written;
         }
         return written;
-    }
-
-    private static final class InMemory extends ByteArrayOutputStream implements Body {
-
-        /** The inherited method would wait for the network under a monitor, which pins a virtual thread. */
-        @Override
-        @SuppressWarnings("UnsynchronizedOverridesSynchronized") // Nothing is written to it once it is being sent.
-        public void writeTo(OutputStream out) throws IOException {
-            out.write(buf, 0, count);
-        }
-
-        @Override
-        public boolean repeatable() {
-            return true;
-        }
     }
 }

@@ -4,6 +4,7 @@ import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.spring.internal.client.ClientExchange;
 import dev.ballast.resilience.spring.internal.client.ClientExchangeFactory;
 import dev.ballast.resilience.spring.internal.client.ClientFindings;
+import dev.ballast.resilience.spring.internal.client.policy.HostPolicies;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.net.URI;
@@ -18,7 +19,7 @@ import org.springframework.http.client.AbstractClientHttpRequestFactoryWrapper;
 import org.springframework.http.client.ClientHttpRequest;
 import org.springframework.http.client.ClientHttpRequestFactory;
 
-/** Wraps the requests that are made within protected calls, and hands out all others untouched. */
+/** Wraps the requests that are made within protected calls or have policies, and hands out all others untouched. */
 final class ProtectedRequestFactory extends AbstractClientHttpRequestFactoryWrapper {
 
     /** Implemented by the proxy that {@link #inTypeOfDelegate()} returns. */
@@ -27,11 +28,16 @@ final class ProtectedRequestFactory extends AbstractClientHttpRequestFactoryWrap
     }
 
     private final ClientExchangeFactory exchanges;
+    private final HostPolicies policies;
     private final RequestAborters aborters;
 
     ProtectedRequestFactory(
-            ClientHttpRequestFactory delegate, ClientExchangeFactory exchanges, ClientFindings findings) {
+            ClientHttpRequestFactory delegate,
+            ClientExchangeFactory exchanges,
+            ClientFindings findings,
+            HostPolicies policies) {
         super(delegate);
+        this.policies = policies;
         this.exchanges = exchanges;
         this.aborters = new RequestAborters(findings);
     }
@@ -52,7 +58,13 @@ final class ProtectedRequestFactory extends AbstractClientHttpRequestFactoryWrap
     @Override
     protected ClientHttpRequest createRequest(URI uri, HttpMethod method, ClientHttpRequestFactory delegate)
             throws IOException {
-        ClientHttpRequest request = delegate.createRequest(uri, method);
+        return policies.any() && policies.applyIn(Scope.current()) && policies.mayCover(uri)
+                ? new DeferredRequest(uri, method, policies, () -> createNow(uri, method))
+                : createNow(uri, method);
+    }
+
+    private ClientHttpRequest createNow(URI uri, HttpMethod method) throws IOException {
+        ClientHttpRequest request = getDelegate().createRequest(uri, method);
         ClientExchange exchange = exchanges.open(Scope.current(), InterceptorScope.sending(), method.name(), uri);
         // A factory of the application's may hide one that is instrumented.
         return exchange == null || request instanceof ProtectedRequest

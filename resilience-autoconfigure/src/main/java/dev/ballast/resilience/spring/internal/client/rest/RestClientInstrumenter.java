@@ -5,6 +5,7 @@ import dev.ballast.resilience.spring.internal.client.ClientExchangeFactory;
 import dev.ballast.resilience.spring.internal.client.ClientFindings;
 import dev.ballast.resilience.spring.internal.client.ClientInstrumenter;
 import dev.ballast.resilience.spring.internal.client.PrivateFields;
+import dev.ballast.resilience.spring.internal.client.policy.HostPolicies;
 import java.util.List;
 import java.util.Objects;
 import org.springframework.http.client.AbstractClientHttpRequestFactoryWrapper;
@@ -15,7 +16,7 @@ import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestTemplate;
 
 /** Puts a {@link ProtectedRequestFactory} around the factory that does a client's I/O, below all interceptors and buffers. */
-record RestClientInstrumenter(ClientExchangeFactory exchanges, ClientFindings findings)
+record RestClientInstrumenter(ClientExchangeFactory exchanges, ClientFindings findings, HostPolicies policies)
         implements RestInstrumentation, ClientInstrumenter<RestClient, RestClient.Builder> {
 
     private static final String FACTORY = "requestFactory";
@@ -95,7 +96,7 @@ record RestClientInstrumenter(ClientExchangeFactory exchanges, ClientFindings fi
 
     private void addInspector(List<ClientHttpRequestInitializer> initializers) {
         initializers.removeIf(RequestInspector.class::isInstance);
-        initializers.add(new RequestInspector(findings));
+        initializers.add(new RequestInspector(findings, policies));
     }
 
     private void reportUnreachable(Object clientOrBuilder) {
@@ -115,7 +116,7 @@ record RestClientInstrumenter(ClientExchangeFactory exchanges, ClientFindings fi
         if (rewrapped != null) {
             return rewrapped;
         }
-        ProtectedRequestFactory wrapped = new ProtectedRequestFactory(factory, exchanges, findings);
+        ProtectedRequestFactory wrapped = new ProtectedRequestFactory(factory, exchanges, findings, policies);
         return keepType ? wrapped.inTypeOfDelegate() : wrapped;
     }
 

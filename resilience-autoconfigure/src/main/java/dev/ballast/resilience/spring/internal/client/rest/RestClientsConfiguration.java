@@ -5,21 +5,27 @@ import dev.ballast.resilience.spring.internal.client.ClientBeans;
 import dev.ballast.resilience.spring.internal.client.ClientExchangeFactory;
 import dev.ballast.resilience.spring.internal.client.ClientFindings;
 import dev.ballast.resilience.spring.internal.client.ServiceGroupConfigurers;
+import dev.ballast.resilience.spring.internal.client.policy.HostPolicies;
+import dev.ballast.resilience.spring.internal.client.policy.HostPoliciesConfiguration;
 import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.web.client.RestClient;
 
 /** Instruments {@code RestClient} and {@code RestTemplate}, and with them the HTTP interfaces that they serve. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnClass(name = "org.springframework.web.client.RestClient")
+@Import(HostPoliciesConfiguration.class)
 public final class RestClientsConfiguration {
 
     @Bean
-    RestClientInstrumenter ballastRestInstrumentation(ClientExchangeFactory exchanges, ClientFindings findings) {
-        return new RestClientInstrumenter(exchanges, findings);
+    RestClientInstrumenter ballastRestInstrumentation(
+            ClientExchangeFactory exchanges, ClientFindings findings, HostPolicies policies) {
+        return new RestClientInstrumenter(exchanges, findings, policies);
     }
 
     @Bean
@@ -54,6 +60,14 @@ public final class RestClientsConfiguration {
                 RestClientInstrumenter clients) {
             return clients::instrument;
         }
+
+        @Bean
+        static BeanPostProcessor ballastBoot3TemplateBuilders(ObjectProvider<RestClientInstrumenter> clients) {
+            return new TemplateBuilders<>(
+                    org.springframework.boot.web.client.RestTemplateBuilder.class,
+                    clients,
+                    (builder, last) -> builder.additionalCustomizers(last::instrument));
+        }
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -70,6 +84,14 @@ public final class RestClientsConfiguration {
         org.springframework.boot.restclient.RestTemplateCustomizer ballastBoot4RestTemplateCustomizer(
                 RestClientInstrumenter clients) {
             return clients::instrument;
+        }
+
+        @Bean
+        static BeanPostProcessor ballastBoot4TemplateBuilders(ObjectProvider<RestClientInstrumenter> clients) {
+            return new TemplateBuilders<>(
+                    org.springframework.boot.restclient.RestTemplateBuilder.class,
+                    clients,
+                    (builder, last) -> builder.additionalCustomizers(last::instrument));
         }
     }
 }

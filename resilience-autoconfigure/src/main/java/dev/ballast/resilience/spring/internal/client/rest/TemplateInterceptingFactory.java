@@ -4,6 +4,7 @@ import dev.ballast.resilience.spring.internal.client.PrivateFields;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.util.List;
 import java.util.Objects;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.client.ClientHttpRequest;
@@ -28,18 +29,22 @@ final class TemplateInterceptingFactory extends InterceptingClientHttpRequestFac
 
     @Override
     protected ClientHttpRequest createRequest(URI uri, HttpMethod method, ClientHttpRequestFactory delegate) {
-        ClientHttpRequestFactory factory =
-                new InterceptingClientHttpRequestFactory(delegate, InterceptorScope.around(template.getInterceptors()));
-        // Only Spring 7 has this setting.
-        Object buffering = PrivateFields.read(template, BUFFERING, Object.class);
-        if (buffering != null) {
-            factory = Objects.requireNonNullElse(PrivateFields.replace(factory, BUFFERING, buffering), factory);
-        }
         try {
-            return factory.createRequest(uri, method);
+            return intercepting(delegate, template.getInterceptors(), template).createRequest(uri, method);
         } catch (IOException e) {
             // Spring only declares it.
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** A factory that runs these interceptors in their scope, and buffers responses if the template or request does. */
+    static ClientHttpRequestFactory intercepting(ClientHttpRequestFactory delegate, List<?> interceptors, Object like) {
+        ClientHttpRequestFactory factory =
+                new InterceptingClientHttpRequestFactory(delegate, InterceptorScope.around(interceptors));
+        // Only Spring 7 has this setting.
+        Object buffering = PrivateFields.read(like, BUFFERING, Object.class);
+        return buffering == null
+                ? factory
+                : Objects.requireNonNullElse(PrivateFields.replace(factory, BUFFERING, buffering), factory);
     }
 }

@@ -10,6 +10,7 @@ import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
 import dev.ballast.resilience.spring.internal.config.properties.PropertyKeyCheck;
 import dev.ballast.resilience.spring.internal.config.properties.PropertySettings;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,10 +26,14 @@ public record EngineCheck(
 
     /** Returns what must stop the application, and reports the properties that nothing reads. */
     public List<String> problems() {
+        Collection<LateDependencies> late =
+                beans.getBeansOfType(LateDependencies.class, false, false).values();
+        List<String> problems = new ArrayList<>();
+        late.forEach(each -> problems.addAll(each.declare()));
         Map<String, List<String>> methods = new LinkedHashMap<>();
         engine.dependencies().forEach(dependency -> methods.put(dependency.name(), methodsOf(dependency)));
         PropertyKeyCheck keys = new PropertyKeyCheck(settings, beans, environment, methods);
-        List<String> problems = new ArrayList<>(keys.problems());
+        problems.addAll(keys.problems(name -> late.stream().anyMatch(each -> each.created(name))));
         boolean namedByCallers = beans.getBeanNamesForType(ListedPolicies.NamedByCallers.class, true, false).length > 0;
         problems.addAll(beans.getBean(ListedPolicies.class).problems(namedByCallers));
         settings.everyValueOf(DependencySettings.CLASSIFIER)
@@ -38,7 +43,7 @@ public record EngineCheck(
         } catch (InvalidSettingsException invalid) {
             problems.addAll(invalid.problems());
         }
-        reportUntilUsed(keys.unknown());
+        reportUntilUsed(keys.unknown(late.stream().anyMatch(LateDependencies::mayCreateAny)));
         FeatureProperties.ignored(settings, environment, beans.getBeanClassLoader())
                 .forEach(engine.findings()::report);
         return problems;

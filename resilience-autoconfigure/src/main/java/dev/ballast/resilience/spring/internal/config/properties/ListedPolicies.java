@@ -45,6 +45,19 @@ public final class ListedPolicies {
         return listings;
     }
 
+    /** The names below {@code resilience.dependencies} that have any setting, as their keys spell them. */
+    public List<String> writtenNames() {
+        Map<String, String> names = new TreeMap<>();
+        for (WrittenKeys.Key key : settings.keys().all()) {
+            Setting<?> setting = DependencyKey.settingOf(key.name());
+            String name = setting == null ? "" : DependencyKey.dependencyOf(key.name(), setting);
+            if (!name.isBlank()) {
+                names.putIfAbsent(RelaxedNames.uniform(name), name);
+            }
+        }
+        return List.copyOf(names.values());
+    }
+
     /** What is listed for the method, else for its dependency, else as a default. An empty set is a choice too. */
     public Optional<Set<Policy>> policiesOf(String dependency, String method) {
         Settings chosen = settings.method(dependency, method)

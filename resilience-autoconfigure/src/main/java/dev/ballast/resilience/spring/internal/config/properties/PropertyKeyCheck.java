@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -41,12 +42,16 @@ public final class PropertyKeyCheck {
         }
     }
 
-    /** What must stop the application. */
-    public List<String> problems() {
+    /**
+     * What must stop the application.
+     *
+     * @param unchosen whether a dependency has a name that the application cannot change, as a host has
+     */
+    public List<String> problems(Predicate<String> unchosen) {
         List<String> problems = new ArrayList<>(settings.problems());
         Map<String, String> names = new HashMap<>();
         for (String name : methods.keySet()) {
-            String other = names.putIfAbsent(RelaxedNames.uniform(name), name);
+            String other = unchosen.test(name) ? null : names.putIfAbsent(RelaxedNames.uniform(name), name);
             if (other != null) {
                 problems.add(
                         "The dependencies \"" + other + "\" and \"" + name + "\" differ only in case or punctuation, so"
@@ -67,18 +72,31 @@ public final class PropertyKeyCheck {
         return problems;
     }
 
-    /** A finding for each key that nothing reads. Values stay out of it: a stray one may be a secret. */
-    public List<Finding> unknown() {
-        if (others.stream().allMatch(bound::reads)) {
+    /**
+     * A finding for each key that nothing reads. Values stay out of it: a stray one may be a secret.
+     *
+     * @param anyNameMayCome whether calls create dependencies, so that a setting for an unknown one is no mistake
+     */
+    public List<Finding> unknown(boolean anyNameMayCome) {
+        List<WrittenKeys.Key> suspects = others.stream()
+                .filter(key -> !(anyNameMayCome && isForUnknownDependency(key.name())))
+                .toList();
+        if (suspects.stream().allMatch(bound::reads)) {
             return List.of();
         }
         bound.addAllFeatures();
-        return others.stream()
+        return suspects.stream()
                 .filter(key -> !bound.reads(key) && !isEmptySection(key))
                 .map(WrittenKeys.Key::name)
                 .map(key ->
                         new Finding("unknown-property", null, key, problem(key), "Did you mean " + nearest(key) + "?"))
                 .toList();
+    }
+
+    private boolean isForUnknownDependency(String key) {
+        Setting<?> setting = DependencyKey.settingOf(key);
+        String name = setting == null ? "" : RelaxedNames.uniform(DependencyKey.dependencyOf(key, setting));
+        return !name.isEmpty() && !uniform(List.copyOf(methods.keySet())).contains(name);
     }
 
     /** Whether it is a YAML heading whose lines are all commented out, which Boot loads as a key without a value. */

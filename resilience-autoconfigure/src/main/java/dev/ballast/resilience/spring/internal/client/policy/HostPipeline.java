@@ -1,0 +1,17 @@
+package dev.ballast.resilience.spring.internal.client.policy;
+
+import dev.ballast.resilience.internal.pipeline.EngineServices;
+import dev.ballast.resilience.internal.pipeline.Pipeline;
+
+/** The policies for the requests to one dependency. */
+public record HostPipeline(Pipeline<PolicyRequest<?>> pipeline) {
+
+    /** Whether a retry or a hedge may send a request again. */
+    public boolean repeats() {
+        return pipeline.site().idempotency() != null;
+    }
+
+    EngineServices services() {
+        return pipeline.dependency().services();
+    }
+}

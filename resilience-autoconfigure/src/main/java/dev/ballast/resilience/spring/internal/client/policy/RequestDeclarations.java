@@ -1,0 +1,138 @@
+package dev.ballast.resilience.spring.internal.client.policy;
+
+import static dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy.ATTEMPT_LIMIT;
+import static dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy.TIME_LIMIT;
+import static dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy.TOTAL_LIMIT;
+
+import dev.ballast.resilience.internal.engine.Engine;
+import dev.ballast.resilience.internal.engine.Policies;
+import dev.ballast.resilience.internal.pipeline.MethodDeclaration;
+import dev.ballast.resilience.internal.pipeline.Policy;
+import dev.ballast.resilience.internal.policy.hedge.HedgePolicy;
+import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
+import dev.ballast.resilience.internal.settings.InvalidSettingsException;
+import dev.ballast.resilience.internal.settings.ListingSettings;
+import dev.ballast.resilience.internal.settings.Settings;
+import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
+import dev.ballast.resilience.spring.internal.config.properties.PropertySettings;
+import dev.ballast.resilience.spring.internal.config.properties.SettingValueParser;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What the properties declare for the requests to a host, in the form that annotations take too. */
+final class RequestDeclarations {
+
+    static final String PROPERTY = "resilience.client.policies";
+
+    /** The dependency of the hosts that get none of their own. */
+    static final String OTHER_HOSTS = "other-hosts";
+
+    static final Duration DEFAULT_LIMIT = Duration.ofSeconds(10);
+
+    private static final String METHOD = "request";
+
+    /** These keep no state by which one host could get the requests to another rejected. */
+    private static final Set<Policy> FOR_OTHER_HOSTS = Set.of(TIME_LIMIT, RetryPolicy.RETRY, HedgePolicy.HEDGE);
+
+    private final PropertySettings settings;
+    private final ListedPolicies listed;
+    private final Set<Policy> forAll;
+
+    /** @param forAll the value of {@link #PROPERTY} */
+    RequestDeclarations(PropertySettings settings, ListedPolicies listed, List<String> forAll) {
+        List<String> names = SettingValueParser.elements(String.join(",", forAll));
+        InvalidSettingsException.require(
+                Settings.NONE.with(ListingSettings.POLICIES, names).problems().isEmpty(),
+                PROPERTY,
+                forAll,
+                ListingSettings.POLICIES.expected());
+        this.settings = settings;
+        this.listed = listed;
+        this.forAll = settings.enabled() ? Policies.named(names) : Set.of();
+    }
+
+    boolean coverAllHosts() {
+        return !forAll.isEmpty();
+    }
+
+    MethodDeclaration<PolicyRequest<?>> ofListed(String dependency) {
+        return declare(
+                dependency,
+                "requests to the hosts of " + dependency,
+                listed.policiesOf(dependency, METHOD).orElse(Set.of()));
+    }
+
+    /** For a host that no dependency lists, or for {@link #OTHER_HOSTS}. */
+    MethodDeclaration<PolicyRequest<?>> ofHost(String host) {
+        Set<Policy> policies = new HashSet<>(
+                ownSettings(host).chosen().contains(ListingSettings.POLICIES)
+                        ? listed.policiesOf(host, METHOD).orElse(forAll)
+                        : forAll);
+        if (host.equals(OTHER_HOSTS)) {
+            policies.retainAll(FOR_OTHER_HOSTS);
+        }
+        MethodDeclaration<PolicyRequest<?>> declaration = declare(host, "requests to " + host, policies);
+        return policies.contains(TIME_LIMIT) && lacksLimit(host)
+                ? declaration.declare(Settings.NONE.with(ATTEMPT_LIMIT, DEFAULT_LIMIT, "default of " + PROPERTY))
+                : declaration;
+    }
+
+    /** Whether a host without settings of its own gets the {@link #DEFAULT_LIMIT}. */
+    boolean useDefaultLimit() {
+        return forAll.contains(TIME_LIMIT) && settings.defaults().get(TIME_LIMIT.enabled()) && lacksLimit(OTHER_HOSTS);
+    }
+
+    /** What would go wrong at the first request to some host. An engine of its own tries each, and is thrown away. */
+    List<String> problemsOfLaterHosts(Engine engine) {
+        Map<String, MethodDeclaration<PolicyRequest<?>>> trials = new LinkedHashMap<>();
+        trials.put("", ofHost("HOST").at(PROPERTY));
+        for (String name : listed.writtenNames()) {
+            // A name that the engine knows is most likely no host, and its settings suit its own policies.
+            if (engine.dependency(ListedPolicies.spellingIn(engine, name)) == null) {
+                trials.put(name, ofHost(name));
+            }
+        }
+        List<String> problems = new ArrayList<>();
+        for (Map.Entry<String, MethodDeclaration<PolicyRequest<?>>> trial : trials.entrySet()) {
+            Engine scratch = Engine.builder(engine.platform())
+                    .settings(settings)
+                    .withStartUp()
+                    .build();
+            try {
+                problems.addAll(Engine.lateProblems(scratch.pipeline(trial.getValue())));
+            } catch (InvalidSettingsException invalid) {
+                problems.addAll(invalid.problems());
+            }
+            if (trial.getKey().isEmpty() && !problems.isEmpty()) {
+                // The fix for all hosts is a default, and each host would repeat the mistake.
+                return problems.stream()
+                        .map(problem -> problem.replace("resilience.dependencies.HOST.", "resilience.defaults."))
+                        .toList();
+            }
+        }
+        return problems;
+    }
+
+    boolean hasOwnSettings(String dependency) {
+        return !ownSettings(dependency).chosen().isEmpty();
+    }
+
+    private boolean lacksLimit(String dependency) {
+        Settings chosen = ownSettings(dependency).over(settings.defaults());
+        return chosen.find(ATTEMPT_LIMIT) == null && chosen.find(TOTAL_LIMIT) == null;
+    }
+
+    private Settings ownSettings(String dependency) {
+        return settings.method(dependency, METHOD).over(settings.dependency(dependency));
+    }
+
+    private static MethodDeclaration<PolicyRequest<?>> declare(String dependency, String place, Set<Policy> policies) {
+        return new MethodDeclaration<>(dependency, METHOD, place, PolicyRequest.TARGET)
+                .use(policies.toArray(new Policy[0]));
+    }
+}

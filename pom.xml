@@ -429,6 +429,7 @@
       <modules>
         <module>integration-tests</module>
         <module>integration-tests/vendors</module>
+        <module>integration-tests/migration</module>
       </modules>
     </profile>
     <profile>

@@ -401,6 +401,13 @@
               <parameter>
                 <excludes>
                   <exclude>*.internal</exclude>
+                  <!-- Attributes that are new since the last release. Each has a default, which japicmp does not see. -->
+                  <exclude>dev.ballast.resilience.annotation.CircuitBreaker#windowCalls()</exclude>
+                  <exclude>dev.ballast.resilience.annotation.Degradable#translates()</exclude>
+                  <exclude>dev.ballast.resilience.annotation.Dependency#classifier()</exclude>
+                  <exclude>dev.ballast.resilience.annotation.Retryable#jitter()</exclude>
+                  <exclude>dev.ballast.resilience.annotation.Retryable#multiplier()</exclude>
+                  <exclude>dev.ballast.resilience.annotation.Retryable#only()</exclude>
                 </excludes>
                 <!-- The earlier test kit's private classes refer to internal ones, which may have moved. -->
                 <ignoreMissingClassesByRegularExpressions>

@@ -2,8 +2,11 @@ package dev.ballast.sample;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import com.microsoft.playwright.Page;
+import dev.ballast.resilience.Ballast;
+import dev.ballast.resilience.Guard;
 import dev.ballast.resilience.annotation.Degradable;
 import dev.ballast.resilience.annotation.Dependency;
 import java.util.Optional;
@@ -58,5 +61,25 @@ class MarkupTest extends RunningShop {
         assertThat(dashboard.locator("#active a.runbook")).hasAttribute("href", "http://127.0.0.1/runbook");
         assertThat(dashboard.locator(".injected, [href^=javascript]")).hasCount(0);
         assertThat(dashboard.title()).isNotEqualTo("ran");
+    }
+
+    @Test
+    void aWindowOfCallsAndAMissingBudgetAreToldInWords(@Autowired Ballast guards) {
+        Guard<String> batch = guards.<String>guard("batch")
+                .retry(retry -> retry.budgetEnabled(false))
+                .circuitBreaker(breaker -> breaker.windowCalls(10))
+                .build();
+        batch.call(() -> "fine");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> batch.call(() -> {
+                    throw new IllegalStateException();
+                }));
+
+        Page dashboard = chromium.open(shop.url("/actuator/ballast"), 1280, 860);
+
+        assertThat(dashboard.locator("[data-dependency=batch] [data-label=Breaker]"))
+                .hasText("closed 1 of the last 2 failed");
+        assertThat(dashboard.locator("[data-dependency=batch] [data-label='Retries left']"))
+                .hasText("no limit");
     }
 }

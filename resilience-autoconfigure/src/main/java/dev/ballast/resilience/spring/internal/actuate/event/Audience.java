@@ -17,6 +17,8 @@ import org.springframework.core.ResolvableType;
  */
 final class Audience {
     private static final int UNKNOWN = -1;
+    /** It takes every event, and passes on those of sessions and logins to Spring Security's own listeners. */
+    private static final String SECURITY_RELAY = "org.springframework.security.context.DelegatingApplicationListener";
 
     private final ApplicationContext context;
     private final ResolvableType eventType;
@@ -83,6 +85,9 @@ final class Audience {
     }
 
     private boolean wantsEvent(ApplicationListener<?> listener) {
+        if (listener.getClass().getName().equals(SECURITY_RELAY)) {
+            return false;
+        }
         return (listener instanceof GenericApplicationListener generic
                         ? generic
                         : new GenericApplicationListenerAdapter(listener))

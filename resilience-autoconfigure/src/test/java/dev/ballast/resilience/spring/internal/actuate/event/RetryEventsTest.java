@@ -29,6 +29,7 @@ import org.springframework.context.annotation.AnnotationConfigUtils;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.security.context.DelegatingApplicationListener;
 
 class RetryEventsTest {
     private static final Settings FIXED = Settings.NONE.with(JITTER, 0.0).with(BUDGET_ENABLED, false);
@@ -85,6 +86,7 @@ class RetryEventsTest {
                 GenericApplicationContext context = new GenericApplicationContext(parent)) {
             AnnotationConfigUtils.registerAnnotationConfigProcessors(context);
             context.registerBean(EventsTest.Banner.class);
+            context.registerBean(DelegatingApplicationListener.class);
             context.registerBean(OnClosing.class, definition -> definition.setLazyInit(true));
             parent.refresh();
             context.refresh();

@@ -21,6 +21,7 @@
     <module>resilience-core</module>
     <module>resilience-autoconfigure</module>
     <module>resilience-starter</module>
+    <module>resilience-starter-cloud</module>
     <module>resilience-test</module>
     <module>resilience-bom</module>
     <module>sample-app</module>
@@ -99,6 +100,11 @@
       <dependency>
         <groupId>dev.ballast</groupId>
         <artifactId>resilience-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ballast</groupId>
+        <artifactId>resilience-starter-cloud</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -435,6 +441,7 @@
       <id>integration</id>
       <modules>
         <module>integration-tests</module>
+        <module>integration-tests/cloud</module>
         <module>integration-tests/vendors</module>
         <module>integration-tests/migration</module>
       </modules>

@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>dev.ballast</groupId>
+      <artifactId>resilience-starter-cloud</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.ballast</groupId>
       <artifactId>resilience-test</artifactId>
     </dependency>
     <dependency>

@@ -33,6 +33,11 @@
       </dependency>
       <dependency>
         <groupId>dev.ballast</groupId>
+        <artifactId>resilience-starter-cloud</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ballast</groupId>
         <artifactId>resilience-test</artifactId>
         <version>${project.version}</version>
       </dependency>

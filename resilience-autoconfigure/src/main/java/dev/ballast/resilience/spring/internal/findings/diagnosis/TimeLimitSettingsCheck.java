@@ -7,6 +7,7 @@ import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.policy.retry.Backoff;
 import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
+import dev.ballast.resilience.internal.settings.ListingSettings;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.time.Nanos;
 import java.util.HashMap;
@@ -60,7 +61,18 @@ final class TimeLimitSettingsCheck {
                 active.get(0).place(),
                 "No method of '" + dependency
                         + "' has a time limit. A call that hangs never fails, so no other policy reacts to it.",
-                "Add @TimeLimit, a little above the dependency's healthy p99."));
+                fixFor(active.get(0)) + ", a little above the dependency's healthy p99."));
+    }
+
+    /** One of Spring Cloud's breakers has no method to annotate. */
+    private static String fixFor(Pipeline<?> method) {
+        if (!method.place().startsWith("breaker ")) {
+            return "Add @TimeLimit";
+        }
+        String listing =
+                method.settings().chosen().contains(ListingSettings.POLICIES) ? "List time-limit, and set " : "Set ";
+        return listing
+                + TimeLimitPolicy.ATTEMPT_LIMIT.propertyOf(method.dependency().name());
     }
 
     /** Reports when the last attempt cannot start once the others have timed out, with pauses of average length. */

@@ -1,0 +1,211 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.ballast</groupId>
+    <artifactId>resilience-parent</artifactId>
+    <version>0.2.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>cloud-tests</artifactId>
+  <name>Ballast tests with Spring Cloud</name>
+  <description>Gateways and clients on both release trains. Never published.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <spring-cloud.version>2025.0.0</spring-cloud.version>
+    <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</test.jvm.flags>
+  </properties>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.springframework.cloud</groupId>
+        <artifactId>spring-cloud-dependencies</artifactId>
+        <version>${spring-cloud.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.ballast</groupId>
+      <artifactId>resilience-starter-cloud</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.ballast</groupId>
+      <artifactId>resilience-test</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-starter-gateway-server-webflux</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-starter-gateway-server-webmvc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-starter-openfeign</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-starter-circuitbreaker-reactor-resilience4j</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-test</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Set here, so that -Dmaven.test.skip skips only the tests of the modules that this one needs. -->
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <configuration>
+          <skip>false</skip>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <skip>false</skip>
+        </configuration>
+      </plugin>
+      <plugin>
+        <!-- Each kind of application gets its own class path. Only the last has Resilience4j on it. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <skip>true</skip>
+          <failIfNoTests>true</failIfNoTests>
+        </configuration>
+        <executions>
+          <execution>
+            <id>webflux</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <includes combine.self="override">
+                <include>**/webflux/*Test.java</include>
+              </includes>
+              <classpathDependencyExcludes>
+                <exclude>org.springframework.cloud:*gateway*mvc</exclude>
+                <exclude>org.springframework:spring-webmvc</exclude>
+                <exclude>org.apache.tomcat.embed:tomcat-embed-core</exclude>
+                <exclude>org.apache.tomcat.embed:tomcat-embed-websocket</exclude>
+                <exclude>org.springframework.boot:spring-boot-tomcat</exclude>
+                <exclude>org.springframework.boot:spring-boot-webmvc</exclude>
+                <exclude>org.springframework.boot:spring-boot-servlet</exclude>
+                <exclude>io.github.resilience4j:*</exclude>
+                <exclude>org.springframework.cloud:*resilience4j</exclude>
+              </classpathDependencyExcludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>servlet</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <includes combine.self="override">
+                <include>**/servlet/*Test.java</include>
+              </includes>
+              <classpathDependencyExcludes>
+                <exclude>org.springframework.cloud:spring-cloud-gateway-server</exclude>
+                <exclude>org.springframework.cloud:*gateway*webflux</exclude>
+                <exclude>io.projectreactor.netty:*</exclude>
+                <exclude>org.springframework.boot:spring-boot-reactor-netty</exclude>
+                <exclude>io.github.resilience4j:*</exclude>
+                <exclude>org.springframework.cloud:*resilience4j</exclude>
+              </classpathDependencyExcludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>beside-resilience4j</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <includes combine.self="override">
+                <include>**/beside/*Test.java</include>
+              </includes>
+              <classpathDependencyExcludes>
+                <exclude>org.springframework.cloud:*gateway*mvc</exclude>
+                <exclude>org.springframework:spring-webmvc</exclude>
+                <exclude>org.apache.tomcat.embed:tomcat-embed-core</exclude>
+                <exclude>org.apache.tomcat.embed:tomcat-embed-websocket</exclude>
+                <exclude>org.springframework.boot:spring-boot-tomcat</exclude>
+                <exclude>org.springframework.boot:spring-boot-webmvc</exclude>
+                <exclude>org.springframework.boot:spring-boot-servlet</exclude>
+              </classpathDependencyExcludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>boot4</id>
+      <activation>
+        <property>
+          <name>boot4</name>
+        </property>
+      </activation>
+      <properties>
+        <spring-boot.version>${spring-boot4.version}</spring-boot.version>
+        <spring-cloud.version>2026.0.0</spring-cloud.version>
+        <feign.version>13.17</feign.version>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-restclient</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-webclient</artifactId>
+        </dependency>
+      </dependencies>
+      <build>
+        <!-- Its own output, so that classes compiled for Boot 3 are never run on Boot 4. -->
+        <directory>${project.basedir}/target/boot4</directory>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>boot4-scenarios</id>
+                <goals>
+                  <goal>add-test-source</goal>
+                </goals>
+                <configuration>
+                  <sources>
+                    <source>src/boot4/java</source>
+                  </sources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>

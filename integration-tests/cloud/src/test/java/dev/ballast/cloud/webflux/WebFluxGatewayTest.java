@@ -1,0 +1,108 @@
+package dev.ballast.cloud.webflux;
+
+import static dev.ballast.cloud.Upstream.*;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.ballast.cloud.FallbackPages;
+import dev.ballast.cloud.GatewayBehaviour;
+import dev.ballast.cloud.Routes;
+import dev.ballast.cloud.Upstream.Service;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.http.HttpResponse;
+import java.util.Objects;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.cloud.gateway.filter.GatewayFilter;
+import org.springframework.cloud.gateway.route.RouteLocator;
+import org.springframework.cloud.gateway.route.builder.RouteLocatorBuilder;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.test.context.DynamicPropertyRegistry;
+import org.springframework.test.context.DynamicPropertySource;
+
+@SpringBootTest(webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT)
+class WebFluxGatewayTest extends GatewayBehaviour {
+
+    @DynamicPropertySource
+    static void routes(DynamicPropertyRegistry properties) {
+        declare(new Routes(properties, "webflux", "name"))
+                .route("throwing", "fallbackUri", "forward:/fallback/throws")
+                .route("resumed", "resumeWithoutError", "true");
+    }
+
+    @Test
+    void aForwardThatOnlyThrowsIsNoDegradation() {
+        SERVER.script("throwing", breaksOff());
+
+        HttpResponse<String> response = browser.get("/throwing/1");
+
+        assertThat(response.statusCode()).isEqualTo(410);
+        assertThat(response.headers().map()).doesNotContainKey("X-Degraded");
+        assertThat(ballast).isNotDegraded();
+    }
+
+    @Test
+    void resumingWithoutAnErrorIsADegradation() {
+        SERVER.script("resumed", breaksOff());
+
+        assertThat(browser.get("/resumed/1").statusCode()).isEqualTo(200);
+        assertThat(ballast).isDegradedFor("resumed");
+    }
+
+    @Test
+    void aClientThatLeavesEndsTheUpstreamsRequestAndGetsNoFallback() throws IOException {
+        Service upstream = SERVER.script("closed", hangs());
+
+        try (Socket client = browser.begin("GET /closed/1 HTTP/1.1\r\nHost: localhost\r\n\r\n")) {
+            await().until(() -> upstream.requests.size() == 1);
+        }
+
+        await().untilAsserted(() -> assertThat(upstream.closedByClient).hasValue(1));
+        await().untilAsserted(() -> assertThat(browser.calls("closed")).containsEntry("abandoned", 1));
+        assertThat(ballast).isNotDegraded();
+    }
+
+    @Test
+    void aRouteInCodeForwardsToAnotherRouteWithTheFailureInHeaders() {
+        SERVER.script("coded", breaksOff());
+        SERVER.script("spare", ok("From the spare"));
+
+        HttpResponse<String> response = browser.get("/coded/1");
+
+        assertThat(response.body()).isEqualTo("From the spare");
+        assertThat(response.headers().allValues("X-Degraded")).containsExactly("coded");
+        assertThat(response.headers().firstValue("X-Failure")).isPresent();
+    }
+
+    @Configuration
+    @EnableAutoConfiguration
+    @Import(FallbackPages.class)
+    static class Gateway {
+        @Bean
+        RouteLocator routesInCode(RouteLocatorBuilder routes) {
+            GatewayFilter echo = (exchange, chain) -> {
+                String failure = exchange.getRequest().getHeaders().getFirst("Execution-Exception-Type");
+                exchange.getResponse().getHeaders().set("X-Failure", Objects.requireNonNull(failure));
+                return chain.filter(exchange);
+            };
+            return routes.routes()
+                    .route(
+                            "coded",
+                            route -> route.path("/coded/**")
+                                    .filters(filters -> filters.circuitBreaker(
+                                            breaker -> breaker.setFallbackUri("forward:/spare/1")))
+                                    .uri(SERVER.url()))
+                    .route(
+                            "spare",
+                            route -> route.path("/spare/**")
+                                    .filters(filters -> filters.fallbackHeaders(headers -> {})
+                                            .filter(echo))
+                                    .uri(SERVER.url()))
+                    .build();
+        }
+    }
+}

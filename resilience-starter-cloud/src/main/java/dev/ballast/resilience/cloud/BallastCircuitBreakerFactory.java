@@ -1,0 +1,13 @@
+package dev.ballast.resilience.cloud;
+
+import org.springframework.cloud.client.circuitbreaker.CircuitBreakerFactory;
+
+/**
+ * Ballast's blocking breakers. A breaker's id is the name of a dependency. Name this type in a {@code Customizer} bean to
+ * configure them in code. The two factories share one configuration, and only Ballast extends this class.
+ */
+public abstract class BallastCircuitBreakerFactory extends CircuitBreakerFactory<BreakerConfig, BreakerConfig.Builder> {
+
+    /** For Ballast's own subclass. */
+    protected BallastCircuitBreakerFactory() {}
+}

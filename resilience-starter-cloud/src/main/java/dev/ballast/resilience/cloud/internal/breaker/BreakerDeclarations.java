@@ -1,0 +1,119 @@
+package dev.ballast.resilience.cloud.internal.breaker;
+
+import dev.ballast.resilience.Dimension;
+import dev.ballast.resilience.cloud.BreakerConfig;
+import dev.ballast.resilience.internal.pipeline.CallTarget;
+import dev.ballast.resilience.internal.pipeline.MethodDeclaration;
+import dev.ballast.resilience.internal.pipeline.Policy;
+import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
+import dev.ballast.resilience.internal.policy.fallback.Fallback;
+import dev.ballast.resilience.internal.policy.fallback.FallbackDeclaration;
+import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
+import dev.ballast.resilience.internal.policy.hedge.HedgePolicy;
+import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
+import dev.ballast.resilience.internal.settings.DependencySettings;
+import dev.ballast.resilience.internal.settings.Settings;
+import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
+import dev.ballast.resilience.spring.internal.config.properties.PropertySettings;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** Decides the policies and settings of a breaker, from the properties and from what code has configured. */
+public final class BreakerDeclarations {
+
+    private final PropertySettings properties;
+    private final ListedPolicies listed;
+    // One entry for each id that the application's code names.
+    private final ConcurrentHashMap<String, BreakerConfig> configured = new ConcurrentHashMap<>();
+    private volatile Function<String, BreakerConfig> byDefault = id -> CodeConfig.NONE;
+
+    public BreakerDeclarations(PropertySettings properties, ListedPolicies listed) {
+        this.properties = properties;
+        this.listed = listed;
+    }
+
+    ConcurrentHashMap<String, BreakerConfig> configured() {
+        return configured;
+    }
+
+    void configureDefault(Function<String, BreakerConfig> configuration) {
+        byDefault = configuration;
+    }
+
+    boolean enabled() {
+        return properties.enabled();
+    }
+
+    /** Whether a property or {@code configure} names this very id. */
+    public boolean hasSettings(String id) {
+        return configured.containsKey(id) || !properties.dependency(id).chosen().isEmpty();
+    }
+
+    /** The policies that it would have in any use. */
+    Set<Policy> policiesOf(BreakerName name) {
+        CodeConfig code = codeOf(name);
+        Set<Policy> policies = new HashSet<>(code.policies());
+        policies.add(BreakerPolicy.BREAKER);
+        if (hasLimit(settingsOf(name, code))) {
+            policies.add(TimeLimitPolicy.TIME_LIMIT);
+        }
+        policies = new HashSet<>(
+                listed.policiesOf(name.dependency(), name.method()).orElse(policies));
+        if (name.equals(BreakerName.OTHERS)) {
+            // Unrelated dependencies must not share a breaker, a budget or a limit of calls.
+            policies.retainAll(Set.of(TimeLimitPolicy.TIME_LIMIT));
+        }
+        return policies;
+    }
+
+    /** @param dependency the name as the engine spells it */
+    <I> MethodDeclaration<I> of(
+            BreakerName name, String dependency, BreakerUse use, CallTarget<I> target, Fallback<I> fallback) {
+        CodeConfig code = codeOf(name);
+        Settings settings = settingsOf(name, code);
+        Set<Policy> policies = policiesOf(name);
+        Settings own = code.settings();
+        if (use == BreakerUse.ROUTE) {
+            policies.remove(HedgePolicy.HEDGE);
+        }
+        if (use == BreakerUse.BLOCKING
+                && policies.contains(TimeLimitPolicy.TIME_LIMIT)
+                && !settings.chosen().contains(TimeLimitPolicy.ISOLATE)) {
+            own = own.with(TimeLimitPolicy.ISOLATE, true, "the default of a blocking breaker");
+        }
+        if (!DependencySettings.isDeclared(settings, "optional")) {
+            // Nothing shows whether a call's fallback will answer, so only the user can make it optional.
+            own = own.with(FallbackPolicy.TRANSLATES, true, "the default of a breaker");
+        }
+        return new MethodDeclaration<>(dependency, name.method(), name.place(), target)
+                .use(policies.toArray(new Policy[0]))
+                .declare(own)
+                .listedAs(name.dependency())
+                .with(new FallbackDeclaration<>(fallback, Dimension.COMPLETENESS));
+    }
+
+    /** Whether it lists a time limit that has no value. */
+    boolean lacksLimit(BreakerName name) {
+        return policiesOf(name).contains(TimeLimitPolicy.TIME_LIMIT) && !hasLimit(settingsOf(name, codeOf(name)));
+    }
+
+    private static boolean hasLimit(Settings settings) {
+        return settings.find(TimeLimitPolicy.ATTEMPT_LIMIT) != null
+                || settings.find(TimeLimitPolicy.TOTAL_LIMIT) != null;
+    }
+
+    private CodeConfig codeOf(BreakerName name) {
+        BreakerConfig own = configured.get(name.dependency());
+        return CodeConfig.of(own == null ? byDefault.apply(name.dependency()) : own);
+    }
+
+    private Settings settingsOf(BreakerName name, CodeConfig code) {
+        return properties
+                .method(name.dependency(), name.method())
+                .over(properties.dependency(name.dependency()))
+                .over(code.settings())
+                .over(properties.defaults());
+    }
+}

@@ -1,0 +1,92 @@
+package dev.ballast.resilience.cloud.internal.breaker;
+
+import dev.ballast.resilience.internal.engine.Engine;
+import dev.ballast.resilience.spring.internal.config.engine.LateDependencies;
+import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Checks at start-up the settings of breakers, also of those that are only created by a request. */
+public final class BreakerStartup implements LateDependencies, ListedPolicies.NamedByCallers {
+
+    /** Stands for the ids that no setting names. */
+    private static final BreakerName ANY = new BreakerName("NAME", "run", "any breaker", null);
+
+    private final BreakerRegistry registry;
+    private final ListedPolicies listed;
+    private final boolean listsUnnamedHosts;
+    private final Supplier<List<String>> clients;
+
+    /**
+     * @param listsUnnamedHosts whether a name with {@code policies} may be that of a host instead
+     * @param clients builds the pipelines of the clients that are known, and returns their mistakes
+     */
+    public BreakerStartup(
+            BreakerRegistry registry,
+            ListedPolicies listed,
+            boolean listsUnnamedHosts,
+            Supplier<List<String>> clients) {
+        this.registry = registry;
+        this.listed = listed;
+        this.listsUnnamedHosts = listsUnnamedHosts;
+        this.clients = clients;
+    }
+
+    @Override
+    public List<String> declare() {
+        if (!registry.declarations().enabled()) {
+            return List.of();
+        }
+        Set<String> problems = new LinkedHashSet<>(clients.get());
+        problems.addAll(registry.start());
+        Set<String> names =
+                new LinkedHashSet<>(registry.declarations().configured().keySet());
+        listed.writtenNames().stream()
+                .filter(this::isUnknown)
+                // A host gets a time limit of its own if none is set.
+                .filter(name -> !listsUnnamedHosts || !registry.declarations().lacksLimit(BreakerName.of(name)))
+                .forEach(names::add);
+        names.forEach(name -> problems.addAll(registry.problemsOf(BreakerName.of(name))));
+        if (problems.isEmpty()) {
+            problems.addAll(registry.problemsOf(ANY));
+        }
+        if (problems.isEmpty() && !listsUnnamedHosts) {
+            listed.all().stream()
+                    .filter(listing ->
+                            listing.hosts().isEmpty() && listing.beans().isEmpty())
+                    .map(ListedPolicies.Listing::dependency)
+                    .filter(this::isUnknown)
+                    .forEach(this::show);
+        }
+        return List.copyOf(problems);
+    }
+
+    @Override
+    public boolean mayCreateAny() {
+        return true;
+    }
+
+    @Override
+    public boolean created(String dependency) {
+        return false;
+    }
+
+    @Override
+    public void expect(String dependency) {
+        if (registry.declarations().enabled()) {
+            show(dependency);
+        }
+    }
+
+    /** Lists it in the endpoints before its first call. Its real pipeline will take over the row. */
+    private void show(String name) {
+        registry.pipeline(BreakerName.of(name), BreakerUse.REACTIVE, BreakerTarget.INSTANCE, BreakerTarget.INSTANCE);
+    }
+
+    private boolean isUnknown(String name) {
+        Engine engine = registry.engine();
+        return engine.dependency(ListedPolicies.spellingIn(engine, name)) == null;
+    }
+}

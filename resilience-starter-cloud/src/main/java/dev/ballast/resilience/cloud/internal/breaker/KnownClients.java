@@ -1,0 +1,10 @@
+package dev.ballast.resilience.cloud.internal.breaker;
+
+import java.util.List;
+
+/** Clients whose breakers are known at start-up, although Spring Cloud creates them only for a call. */
+public interface KnownClients {
+
+    /** Builds their pipelines, and returns their mistakes. */
+    List<String> prepare();
+}

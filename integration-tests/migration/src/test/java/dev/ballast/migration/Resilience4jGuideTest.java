@@ -394,7 +394,7 @@ class Resilience4jGuideTest extends RetriesByDefault {
             });
 
             CompletableFuture<String> work = new CompletableFuture<>();
-            row.ballast().call(work::copy);
+            assertThat(row.ballast().call(work::copy).millis()).isEqualTo(100);
             assertThat(work).isNotDone();
         }
 
@@ -563,7 +563,9 @@ class Resilience4jGuideTest extends RetriesByDefault {
 
         @Test
         void breakerOperator(Row row) {
-            row.same("ox".repeat(50) + "-", side -> side.play("ox".repeat(50) + "o"));
+            String untilItOpens = "x".repeat(49) + "o".repeat(150) + "x".repeat(50);
+
+            row.same(untilItOpens + "-", side -> side.play(untilItOpens + "o"));
         }
 
         @Test

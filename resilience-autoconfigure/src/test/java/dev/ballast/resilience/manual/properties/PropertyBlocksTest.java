@@ -3,6 +3,8 @@ package dev.ballast.resilience.manual.properties;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ballast.conventions.Manual;
+import dev.ballast.resilience.FailureClassifier;
+import dev.ballast.resilience.FailureKind;
 import dev.ballast.resilience.annotation.CircuitBreaker;
 import dev.ballast.resilience.annotation.Degradable;
 import dev.ballast.resilience.annotation.Retryable;
@@ -46,6 +48,14 @@ class PropertyBlocksTest {
         }
     }
 
+    /** The classifier that the migration guides name. */
+    static class EveryException implements FailureClassifier {
+        @Override
+        public FailureKind classify(Throwable failure) {
+            return FailureKind.FAILED;
+        }
+    }
+
     /** What the text around such a block tells its reader to add. */
     private static boolean needs(Manual.Block block, Starter starter) {
         return switch (starter) {
@@ -69,7 +79,7 @@ class PropertyBlocksTest {
                 .collect(Collectors.toSet());
         Application.Parts parts = new Application.Parts(
                 starters,
-                Map.of("prices", Prices.class, "reviews", Reviews.class),
+                Map.of("prices", Prices.class, "reviews", Reviews.class, "everyException", EveryException.class),
                 null,
                 starters.contains(Starter.REDIS) ? RedisServer.shared() : null);
 

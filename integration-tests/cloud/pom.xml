@@ -17,6 +17,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- One train is enough for the application that has Resilience4j too. -->
+    <beside.skip>true</beside.skip>
     <spring-cloud.version>2025.0.0</spring-cloud.version>
     <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</test.jvm.flags>
   </properties>
@@ -140,7 +142,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <skip>false</skip>
+              <skip>${beside.skip}</skip>
               <includes combine.self="override">
                 <include>**/beside/*Test.java</include>
               </includes>
@@ -172,6 +174,7 @@
         <spring-boot.version>${spring-boot4.version}</spring-boot.version>
         <spring-cloud.version>2026.0.0</spring-cloud.version>
         <feign.version>13.17</feign.version>
+        <beside.skip>false</beside.skip>
       </properties>
       <dependencies>
         <dependency>

@@ -61,7 +61,7 @@ public final class Upstream {
                 write(connection, head(status, "Content-Length: " + body.length(), headers) + body);
     }
 
-    /** Closes the connection in the middle of the response's head. */
+    /** Resets the connection, with no response. */
     public static Answer breaksOff() {
         return (connection, service) -> connection.setSoLinger(true, 0);
     }

@@ -86,6 +86,8 @@ class FactoriesTest {
                             .isSameAs(own);
                     assertThatThrownBy(reactive(context, "search").run(Flux.error(refused()))::blockLast)
                             .isInstanceOf(NoFallbackAvailableException.class);
+                    assertThatThrownBy(reactive(context, "search").run(Mono.error(own), null)::block)
+                            .isSameAs(own);
                     assertThat(context.getBean(Ballast.class).activeDegradations())
                             .isEmpty();
                 });

@@ -14,11 +14,15 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.core.annotation.Order;
 import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.server.WebExceptionHandler;
 
 /** A gateway with its own error handler, and one with Ballast switched off. */
 class GatewaySwitchesTest {
+
+    private static final String ROUTE = "spring.cloud.gateway.server.webflux.routes[0].";
+    private static final String FILTER = ROUTE + "filters[0].args.";
 
     @Test
     void switchedOffARouteKeepsItsFallback() {
@@ -44,9 +48,6 @@ class GatewaySwitchesTest {
         }
     }
 
-    private static final String ROUTE = "spring.cloud.gateway.server.webflux.routes[0].";
-    private static final String FILTER = ROUTE + "filters[0].args.";
-
     private static ConfigurableApplicationContext start(String name, String... more) {
         Stream<String> route = Stream.of(
                 "--server.port=0",
@@ -67,7 +68,7 @@ class GatewaySwitchesTest {
     @Import(FallbackPages.class)
     static class Gateway {
         @Bean
-        @org.springframework.core.annotation.Order(-2)
+        @Order(-2)
         WebExceptionHandler ownErrors() {
             return (exchange, failure) -> {
                 int status = failure instanceof ResponseStatusException named

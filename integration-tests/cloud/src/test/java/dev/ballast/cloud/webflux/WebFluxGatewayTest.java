@@ -10,8 +10,15 @@ import dev.ballast.cloud.Routes;
 import dev.ballast.cloud.Upstream.Service;
 import java.io.IOException;
 import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
 import java.net.http.HttpResponse;
+import java.net.http.WebSocket;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.test.context.SpringBootTest;
@@ -23,9 +30,22 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
+import reactor.netty.DisposableServer;
+import reactor.netty.http.server.HttpServer;
 
 @SpringBootTest(webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT)
 class WebFluxGatewayTest extends GatewayBehaviour {
+
+    private static final DisposableServer ECHO = HttpServer.create()
+            .host("127.0.0.1")
+            .route(routes -> routes.ws(
+                    "/socket", (in, out) -> out.sendString(in.receive().asString())))
+            .bindNow();
+
+    @AfterAll
+    static void stopEcho() {
+        ECHO.disposeNow();
+    }
 
     @DynamicPropertySource
     static void routes(DynamicPropertyRegistry properties) {
@@ -78,6 +98,28 @@ class WebFluxGatewayTest extends GatewayBehaviour {
         assertThat(response.headers().firstValue("X-Failure")).isPresent();
     }
 
+    @Test
+    void aWebSocketOutlivesTheTimeLimit() {
+        List<String> echoes = new CopyOnWriteArrayList<>();
+        WebSocket socket = HttpClient.newHttpClient()
+                .newWebSocketBuilder()
+                .buildAsync(URI.create("ws://127.0.0.1:" + browser.port() + "/socket"), new WebSocket.Listener() {
+                    @Override
+                    public CompletionStage<?> onText(WebSocket from, CharSequence text, boolean last) {
+                        echoes.add(text.toString());
+                        return null;
+                    }
+                })
+                .join();
+        SERVER.script("limited", hangs());
+        assertThat(browser.get("/limited/1").statusCode()).isEqualTo(504);
+
+        socket.sendText("Still there", true);
+
+        await().untilAsserted(() -> assertThat(echoes).containsExactly("Still there"));
+        socket.abort();
+    }
+
     @Configuration
     @EnableAutoConfiguration
     @Import(FallbackPages.class)
@@ -90,6 +132,11 @@ class WebFluxGatewayTest extends GatewayBehaviour {
                 return chain.filter(exchange);
             };
             return routes.routes()
+                    .route(
+                            "socket",
+                            route -> route.path("/socket")
+                                    .filters(filters -> filters.circuitBreaker(breaker -> breaker.setName("limited")))
+                                    .uri("ws://127.0.0.1:" + ECHO.port()))
                     .route(
                             "coded",
                             route -> route.path("/coded/**")

@@ -12,9 +12,11 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
+import java.util.Map;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.util.ConcurrentReferenceHashMap;
 
 /**
  * A call of a Feign client or an HTTP interface that has policies of its own, from annotations or {@code beans}. Spring
@@ -25,6 +27,9 @@ public record ProtectedClientCall(Scope scope, MethodContext method) {
     private static final String SPRING_CLOUD = "org.springframework.cloud.";
     private static final String FEIGN_CLIENT = "org.springframework.cloud.openfeign.FeignClient";
     private static final String HTTP_EXCHANGE = "org.springframework.web.service.annotation.HttpExchange";
+
+    // At most one entry for each protected method of an interface.
+    private static final Map<Method, Boolean> SENDS_REQUEST = new ConcurrentReferenceHashMap<>();
 
     /** Null unless the breaker is run for that very call. The callback shows whether Spring Cloud runs it. */
     static @Nullable ProtectedClientCall around(BreakerName name, Object callback) {
@@ -49,6 +54,10 @@ public record ProtectedClientCall(Scope scope, MethodContext method) {
         if (!Modifier.isAbstract(method.getModifiers()) || !(target == null || target instanceof Proxy)) {
             return false;
         }
+        return SENDS_REQUEST.computeIfAbsent(method, any -> sendsRequest(method, target));
+    }
+
+    private static boolean sendsRequest(Method method, @Nullable Object target) {
         return MergedAnnotations.from(method).isPresent(HTTP_EXCHANGE)
                 || (target != null
                         && Arrays.stream(target.getClass().getInterfaces())

@@ -32,7 +32,11 @@ public final class ReactiveBreaker implements ReactiveCircuitBreaker {
     }
 
     @Override
-    public <T> Mono<T> run(Mono<T> work, Function<Throwable, Mono<T>> fallback) {
+    public <T> Mono<T> run(Mono<T> work, @Nullable Function<Throwable, Mono<T>> fallback) {
+        if (fallback == null) {
+            // Resilience4j's breakers allow it, and callers use it to get the failure unwrapped.
+            return run(work, Mono::error);
+        }
         ProtectedClientCall around = ProtectedClientCall.around(name, fallback);
         return around == null
                 ? run(new Call(work, fallback))
@@ -53,7 +57,10 @@ public final class ReactiveBreaker implements ReactiveCircuitBreaker {
     /** As Spring Cloud's callers expect, the fallback may follow items. A retry may not. */
     @Override
     @SuppressWarnings("unchecked") // The items are the work's or the fallback's.
-    public <T> Flux<T> run(Flux<T> work, Function<Throwable, Flux<T>> fallback) {
+    public <T> Flux<T> run(Flux<T> work, @Nullable Function<Throwable, Flux<T>> fallback) {
+        if (fallback == null) {
+            return run(work, Flux::error);
+        }
         if (!enabled) {
             return work.onErrorResume(fallback);
         }

@@ -12,14 +12,14 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 
-/** For OpenFeign's breakers, if they are switched on and the factory is Ballast's. */
+/** For OpenFeign's breakers, if the factory is Ballast's. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnClass(name = "org.springframework.cloud.openfeign.CircuitBreakerNameResolver")
-@ConditionalOnProperty(name = "spring.cloud.openfeign.circuitbreaker.enabled", havingValue = "true")
 @ConditionalOnBean(BlockingBreakerFactory.class)
 public class FeignBreakersConfiguration {
 
     @Bean
+    @ConditionalOnProperty(name = "spring.cloud.openfeign.circuitbreaker.enabled", havingValue = "true")
     @ConditionalOnMissingBean(CircuitBreakerNameResolver.class)
     FeignBreakerNames ballastFeignBreakerNames(BreakerRegistry registry) {
         return new FeignBreakerNames(registry);

@@ -4,8 +4,11 @@ import dev.ballast.resilience.cloud.internal.breaker.BlockingBreakerFactory;
 import dev.ballast.resilience.cloud.internal.breaker.KnownClients;
 import dev.ballast.resilience.cloud.internal.breaker.ProtectedClientCall;
 import dev.ballast.resilience.internal.engine.Engine;
+import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
 import dev.ballast.resilience.internal.settings.InvalidSettingsException;
+import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
+import dev.ballast.resilience.spring.internal.config.properties.RelaxedNames;
 import dev.ballast.resilience.spring.internal.method.advice.ProtectedMethod;
 import dev.ballast.resilience.spring.internal.method.advice.ProtectedMethods;
 import feign.Feign;
@@ -24,7 +27,7 @@ import org.springframework.cloud.openfeign.FeignClientFactory;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.env.Environment;
 
-/** Goes through the Feign clients that have been built with breakers, at the end of the start-up. */
+/** Goes through the Feign clients that have been built, at the end of the start-up. */
 final class FeignClientScan implements KnownClients {
 
     private final ListableBeanFactory beans;
@@ -50,12 +53,18 @@ final class FeignClientScan implements KnownClients {
             Class<?> type = clientInterfaceOf(beans.getType(bean, false));
             FeignClient client =
                     type == null ? null : AnnotatedElementUtils.getMergedAnnotation(type, FeignClient.class);
-            if (type != null && client != null && hasBreakers(contexts, nameOf(client))) {
+            if (type == null || client == null || !contexts.getContextNames().contains(nameOf(client))) {
+                continue;
+            }
+            String name = nameOf(client);
+            if (contexts.getInstance(name, Feign.Builder.class) instanceof FeignCircuitBreaker.Builder) {
                 List<ProtectedMethod> own = protectedMethods.stream()
                         .filter(method -> method.bean().equals(bean))
                         .toList();
                 reportFallbacksInside(client, own);
-                prepare(type, nameOf(client), own, problems);
+                prepare(type, name, own, problems);
+            } else {
+                reportIfListed(name, type);
             }
         }
         return problems;
@@ -76,9 +85,19 @@ final class FeignClientScan implements KnownClients {
         return environment.resolvePlaceholders(client.contextId().isEmpty() ? client.name() : client.contextId());
     }
 
-    private static boolean hasBreakers(FeignClientFactory contexts, String name) {
-        return contexts.getContextNames().contains(name)
-                && contexts.getInstance(name, Feign.Builder.class) instanceof FeignCircuitBreaker.Builder;
+    /** Policies with neither hosts nor beans reach a client only through its breakers. */
+    private void reportIfListed(String name, Class<?> type) {
+        beans.getBean(ListedPolicies.class).all().stream()
+                .filter(listing -> listing.hosts().isEmpty() && listing.beans().isEmpty())
+                .filter(listing -> RelaxedNames.uniform(listing.dependency()).equals(RelaxedNames.uniform(name)))
+                .map(
+                        listing -> new Finding(
+                                "client-without-breakers",
+                                listing.dependency(),
+                                type.getName(),
+                                "Policies are listed for its name, but OpenFeign gives it no breakers to apply them.",
+                                "Set spring.cloud.openfeign.circuitbreaker.enabled=true, and leave its Feign.Builder to Spring Cloud."))
+                .forEach(beans.getBean(Engine.class).findings()::report);
     }
 
     private void reportFallbacksInside(FeignClient client, List<ProtectedMethod> methods) {

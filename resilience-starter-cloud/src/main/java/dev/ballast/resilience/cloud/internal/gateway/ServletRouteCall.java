@@ -94,8 +94,7 @@ final class ServletRouteCall implements BreakerCall {
     /** Without one, every version of the gateway throws for a timeout. With one, it only prepares the forward. */
     private boolean hasFallbackPath() {
         try {
-            gatewayFallback.apply(PROBE);
-            return true;
+            return gatewayFallback.apply(PROBE) != null;
         } catch (ResponseStatusException none) {
             return false;
         }

@@ -241,7 +241,9 @@ final class FallbackStage extends Stage.Around {
         DiscardedResults.outcome(failure);
         if (failure.verdict().has(Verdict.Trait.UNRECOGNISED)) {
             method.logOnce(
-                    "was answered by the fallback. To let it propagate, add it to @Degradable(except = ...).",
+                    fallback.takesEveryException()
+                            ? "was answered by the fallback. To let it propagate, list it in the property degradable.except."
+                            : "was answered by the fallback. To let it propagate, add it to @Degradable(except = ...).",
                     failure.throwable());
         }
         if (!translates && failure.error() instanceof CallRejectedException && method.optionality.observe(true)) {

@@ -10,9 +10,11 @@ import dev.ballast.resilience.annotation.Degradable;
 import dev.ballast.resilience.annotation.Retryable;
 import dev.ballast.resilience.annotation.ServeStale;
 import dev.ballast.resilience.annotation.TimeLimit;
+import dev.ballast.resilience.spring.internal.config.properties.AnyName;
 import dev.ballast.resilience.spring.servers.RedisServer;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,6 +48,16 @@ class PropertyBlocksTest {
         public List<String> export() {
             return List.of("Floats.");
         }
+
+        public List<String> search(String text) {
+            return export();
+        }
+    }
+
+    static class LibraryClient {
+        public String findOne() {
+            return "found";
+        }
     }
 
     /** The classifier that the migration guides name. */
@@ -77,11 +89,17 @@ class PropertyBlocksTest {
         Set<Starter> starters = Stream.of(Starter.values())
                 .filter(starter -> needs(block, starter))
                 .collect(Collectors.toSet());
+        Map<String, Class<?>> beans = new HashMap<>(Map.of(
+                "prices", Prices.class,
+                "reviews", Reviews.class,
+                "everyException", EveryException.class,
+                "searchClient", LibraryClient.class,
+                "legacySdk", LibraryClient.class));
+        if (block.toString().contains("spring-cloud.md")) {
+            beans.put("breakers", AnyName.class);
+        }
         Application.Parts parts = new Application.Parts(
-                starters,
-                Map.of("prices", Prices.class, "reviews", Reviews.class, "everyException", EveryException.class),
-                null,
-                starters.contains(Starter.REDIS) ? RedisServer.shared() : null);
+                starters, beans, null, starters.contains(Starter.REDIS) ? RedisServer.shared() : null);
 
         try (Application application =
                 new Application(directory, parts, Configuration.file(block.language(), block.text()))) {

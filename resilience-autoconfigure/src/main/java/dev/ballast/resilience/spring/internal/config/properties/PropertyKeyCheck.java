@@ -93,10 +93,14 @@ public final class PropertyKeyCheck {
                 .toList();
     }
 
+    /** A name that is nearly that of a known dependency is more likely a slip than one that will come. */
     private boolean isForUnknownDependency(String key) {
         Setting<?> setting = DependencyKey.settingOf(key);
         String name = setting == null ? "" : RelaxedNames.uniform(DependencyKey.dependencyOf(key, setting));
-        return !name.isEmpty() && !uniform(List.copyOf(methods.keySet())).contains(name);
+        return !name.isEmpty()
+                && methods.keySet().stream()
+                        .noneMatch(
+                                known -> RelaxedNames.uniform(known).equals(name) || RelaxedNames.isSlip(name, known));
     }
 
     /** Whether it is a YAML heading whose lines are all commented out, which Boot loads as a key without a value. */

@@ -157,6 +157,20 @@ class PropertyKeyCheckTest {
     }
 
     @Test
+    void whereCallsCreateDependenciesOnlyASlipOfAKnownNameIsReported() {
+        assertThat(findings(shop.withBean(AnyName.class)
+                        .withPropertyValues(
+                                "resilience.dependencies.paymnet-api.retry.max-attempts=2",
+                                "resilience.dependencies.reviewClient.retry.max-attempts=2",
+                                "resilience.dependencies.payment-api2.retry.max-attempts=2",
+                                "resilience.dependencies[maps.example].retry.max-attempts=2")))
+                .extracting(Finding::place)
+                .containsExactlyInAnyOrder(
+                        "resilience.dependencies.paymnet-api.retry.max-attempts",
+                        "resilience.dependencies.reviewClient.retry.max-attempts");
+    }
+
+    @Test
     void everyInvalidValueIsReportedAtOnce() {
         shop.withUserConfiguration(Feature.class)
                 .withPropertyValues(

@@ -156,8 +156,12 @@ public final class CancellationScope extends Scope {
         }
     }
 
+    boolean timerRuns() {
+        return timed && state == RUNNING;
+    }
+
     boolean limitPassed(long now) {
-        return timed && state == RUNNING && timeLeft(now) <= 0;
+        return timerRuns() && timeLeft(now) <= 0;
     }
 
     @Nullable

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.internal.scope;
 
+import java.util.Objects;
 import dev.ballast.resilience.Registration;
 import dev.ballast.resilience.internal.time.Nanos;
 import java.util.ArrayList;
@@ -201,6 +202,16 @@ public abstract sealed class Scope
             scope = scope.parent;
         }
         return scope != null || deadline != null;
+    }
+
+    /** Whether the time limit of the innermost call has a timer running that cancels this work at its deadline. */
+    public final boolean cancelledAtItsDeadline() {
+        for (Scope scope = this; scope != null && !(scope instanceof CallScope); scope = scope.parent) {
+            if (scope instanceof CancellationScope work && work.timerRuns()) {
+                return Objects.equals(work.deadline(), deadline);
+            }
+        }
+        return false;
     }
 
     /** Whether this work, or work around it, was cancelled: by a time limit, its caller or a faster hedge. */

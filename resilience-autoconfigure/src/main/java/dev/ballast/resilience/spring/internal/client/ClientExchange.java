@@ -134,7 +134,7 @@ public final class ClientExchange {
             }
         };
         hook = scope.onCancel(once);
-        if (scope.deadline() != null) {
+        if (scope.deadline() != null && !scope.cancelledAtItsDeadline()) {
             timer = platform.scheduler().schedule(timeLeft(), () -> {
                 if (inForce()) {
                     platform.cancellations().execute(once);

@@ -14,6 +14,7 @@ final class DeadlineHosts {
     private static final Pattern VALID = Pattern.compile("\\*|(\\*\\.)?[a-z0-9_][a-z0-9_.-]*|\\[[0-9a-f:.]+]");
 
     private final List<String> patterns;
+    private final boolean everyHost;
 
     DeadlineHosts(@Nullable List<String> configured) {
         List<String> given = configured == null
@@ -22,6 +23,7 @@ final class DeadlineHosts {
                         .map(host -> host.trim().toLowerCase(Locale.ROOT))
                         .toList();
         patterns = given.equals(List.of("none")) ? List.of() : given;
+        everyHost = patterns.contains("*");
         for (String pattern : patterns) {
             InvalidSettingsException.require(
                     VALID.matcher(pattern).matches(),
@@ -32,6 +34,9 @@ final class DeadlineHosts {
     }
 
     boolean includes(URI uri) {
+        if (everyHost) {
+            return true;
+        }
         String host = hostOf(uri);
         return patterns.stream()
                 .anyMatch(pattern ->

@@ -54,10 +54,9 @@ public final class OutgoingRequest {
 
     /** On Spring 6, a second request down one chain skips the remaining interceptors, so it is known only by its path. */
     static List<OutgoingRequest> sentAgainAround(Scope at, String method, URI target) {
-        return RepeatableScope.purposesAround(at, OutgoingRequest.class).stream()
-                .filter(request ->
-                        request.method.equals(method) && pathOf(request.uri).equals(pathOf(target)))
-                .toList();
+        List<OutgoingRequest> around = RepeatableScope.purposesAround(at, OutgoingRequest.class);
+        around.removeIf(request -> !request.method.equals(method) || !pathOf(request.uri).equals(pathOf(target)));
+        return around;
     }
 
     /** The scope for its interceptors, to be closed when they have finished. */

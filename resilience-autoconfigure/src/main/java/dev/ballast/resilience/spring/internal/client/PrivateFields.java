@@ -74,7 +74,7 @@ public final class PrivateFields {
                 arguments.add(field.getName().equals(name) ? value : field.get(owner));
             }
             T copy = (T) layout.constructor.newInstance(arguments.toArray());
-            for (Field field : layout.fields(each -> !isFinal(each))) {
+            for (Field field : layout.mutable) {
                 field.set(copy, field.get(owner));
             }
             return read(copy, name, Object.class) == value ? copy : null;
@@ -109,12 +109,14 @@ public final class PrivateFields {
     private static final class Layout {
         private final List<Field> all = new ArrayList<>();
         private final Map<String, Field> byName = new HashMap<>();
+        private final List<Field> mutable;
         private @Nullable Constructor<?> constructor;
         private List<Field> parameters = List.of();
 
         Layout(Class<?> type) {
             ReflectionUtils.doWithFields(type, all::add, field -> !Modifier.isStatic(field.getModifiers()));
             all.stream().filter(Field::trySetAccessible).forEach(field -> byName.putIfAbsent(field.getName(), field));
+            mutable = fields(field -> !isFinal(field));
             // A dollar sign may be that of a proxy.
             if (!type.getName().matches("(org\\.springframework|feign)\\.[^$]*")) {
                 return;

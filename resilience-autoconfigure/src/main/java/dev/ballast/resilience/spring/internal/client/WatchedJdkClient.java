@@ -1,5 +1,7 @@
 package dev.ballast.resilience.spring.internal.client;
 
+import java.io.InputStream;
+import jakarta.persistence.Version;
 import java.io.IOException;
 import java.net.Authenticator;
 import java.net.CookieHandler;
@@ -104,7 +106,23 @@ final class WatchedJdkClient extends HttpClient {
     }
 
     private <T> BodyHandler<T> watched(BodyHandler<T> handler) {
-        return head -> new Body<>(handler.apply(head), closer);
+        return head -> {
+            BodySubscriber<T> reader = handler.apply(head);
+            if (!(reader instanceof InputStream stream)) {
+                return new Body<>(reader, closer);
+            }
+            // The client hands any subscriber but its own to another thread, which costs more than all the policies.
+            closer.closeWith(() -> closeQuietly(stream));
+            return reader;
+        };
+    }
+
+    private static void closeQuietly(InputStream stream) {
+        try {
+            stream.close();
+        } catch (IOException ignored) {
+            // The exchange is being aborted, and its caller is told why.
+        }
     }
 
     private record Body<T>(BodySubscriber<T> reader, ResponseCloser closer) implements BodySubscriber<T> {

@@ -53,7 +53,8 @@ final class InterceptorScope {
     }
 
     static boolean surrounds(List<?> interceptors) {
-        return around(interceptors).equals(interceptors);
+        int last = interceptors.size() - 1;
+        return last < 0 || (last > 1 && interceptors.lastIndexOf(FIRST) == 0 && interceptors.indexOf(LAST) == last);
     }
 
     /** The request whose interceptors this thread has just passed, if any. */

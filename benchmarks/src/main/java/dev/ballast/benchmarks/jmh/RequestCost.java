@@ -1,9 +1,8 @@
 package dev.ballast.benchmarks.jmh;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.springframework.http.MediaType;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.net.URI;
@@ -13,7 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.springframework.boot.Banner;
@@ -22,6 +20,8 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.http.client.ClientHttpRequestFactoryBuilder;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.http.MediaType;
 import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.reactive.ClientHttpConnector;
 import org.springframework.http.client.reactive.ReactorClientHttpConnector;
@@ -30,7 +30,6 @@ import org.springframework.web.reactive.function.client.WebClient;
 import org.springframework.web.servlet.function.RouterFunction;
 import org.springframework.web.servlet.function.RouterFunctions;
 import org.springframework.web.servlet.function.ServerResponse;
-import org.springframework.context.annotation.Bean;
 
 /**
  * What {@code resilience.client.policies} adds to a healthy request on loopback. The arguments name the clients to
@@ -48,7 +47,9 @@ public final class RequestCost {
     private static final Duration MEASURED = Duration.ofSeconds(8);
     private static final List<String> BODIES = List.of("sized", "chunked");
     private static final Product PRODUCT = new Product(
-            "sku-1", 1999, IntStream.range(0, 10).mapToObj(i -> "Review number " + i).toList());
+            "sku-1",
+            1999,
+            IntStream.range(0, 10).mapToObj(i -> "Review number " + i).toList());
 
     private RequestCost() {}
 
@@ -59,8 +60,10 @@ public final class RequestCost {
                 ConfigurableApplicationContext protecting =
                         Applications.start(Empty.class, "resilience.client.policies=time-limit,retry,breaker")) {
             String server = "http://127.0.0.1:" + tomcat.getEnvironment().getProperty("local.server.port");
-            System.out.printf("| Client | Body | Plain | With policies | With Ballast, but no policies |%n|---|---|--:|--:|--:|%n");
-            for (String name : arguments.length == 0 ? List.of("jdk", "apache", "reactor", "web") : List.of(arguments)) {
+            System.out.printf(
+                    "| Client | Body | Plain | With policies | With Ballast, but no policies |%n|---|---|--:|--:|--:|%n");
+            for (String name :
+                    arguments.length == 0 ? List.of("jdk", "apache", "reactor", "web") : List.of(arguments)) {
                 Function<ApplicationContext, Function<URI, Product>> builder = client(name);
                 List<Function<URI, Product>> variants =
                         List.of(builder.apply(plain), builder.apply(protecting), builder.apply(idle));
@@ -99,7 +102,8 @@ public final class RequestCost {
     private static Function<ApplicationContext, Function<URI, Product>> client(String name) {
         return switch (name) {
             case "jdk" -> rest(ClientHttpRequestFactoryBuilder.jdk().build());
-            case "apache" -> rest(ClientHttpRequestFactoryBuilder.httpComponents().build());
+            case "apache" ->
+                rest(ClientHttpRequestFactoryBuilder.httpComponents().build());
             case "reactor" -> rest(ClientHttpRequestFactoryBuilder.reactor().build());
             case "web" -> web(new ReactorClientHttpConnector());
             default -> throw new IllegalArgumentException("Name any of jdk, apache, reactor and web");
@@ -111,7 +115,8 @@ public final class RequestCost {
             RestClient client = context.getBean(RestClient.Builder.class)
                     .requestFactory(factory)
                     .build();
-            return uri -> Objects.requireNonNull(client.get().uri(uri).retrieve().body(Product.class));
+            return uri ->
+                    Objects.requireNonNull(client.get().uri(uri).retrieve().body(Product.class));
         };
     }
 
@@ -184,9 +189,11 @@ public final class RequestCost {
         RouterFunction<ServerResponse> product(ObjectMapper json) {
             return RouterFunctions.route()
                     .GET("/chunked", request -> ServerResponse.ok().body(PRODUCT))
-                    .GET("/sized", request -> ServerResponse.ok()
-                            .contentType(MediaType.APPLICATION_JSON)
-                            .body(json.writeValueAsBytes(PRODUCT)))
+                    .GET(
+                            "/sized",
+                            request -> ServerResponse.ok()
+                                    .contentType(MediaType.APPLICATION_JSON)
+                                    .body(json.writeValueAsBytes(PRODUCT)))
                     .build();
         }
     }

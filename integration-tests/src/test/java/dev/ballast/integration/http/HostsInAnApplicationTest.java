@@ -1,24 +1,5 @@
 package dev.ballast.integration.http;
 
-import java.time.Duration;
-import org.junit.jupiter.api.AfterEach;
-import org.springframework.context.ApplicationContext;
-import org.junit.jupiter.api.AutoClose;
-import org.springframework.beans.factory.annotation.Autowired;
-import dev.ballast.resilience.internal.engine.Engine;
-import org.springframework.http.HttpMethod;
-import org.springframework.context.annotation.Import;
-import java.util.List;
-import org.springframework.boot.test.web.server.LocalServerPort;
-import reactor.core.publisher.Mono;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.web.bind.annotation.RestController;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.ballast.integration.http.Partner.hangUp;
 import static dev.ballast.integration.http.Partner.status;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -26,10 +7,29 @@ import static org.awaitility.Awaitility.await;
 
 import dev.ballast.integration.app.Scenario;
 import dev.ballast.integration.http.Partner.Route;
+import dev.ballast.resilience.internal.engine.Engine;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.web.server.LocalServerPort;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Import;
+import org.springframework.http.HttpMethod;
 import org.springframework.test.context.TestPropertySource;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
 
 /** A listed host in a whole application: what its callers are answered, and what its operators see. */
 @Scenario
@@ -64,7 +64,8 @@ class HostsInAnApplicationTest {
 
     @Test
     void itShowsInTheEndpointsAndMeters() throws Exception {
-        for (String path : List.of("resilience", "resilience/http-partner", "criticality", "metrics/resilience.calls")) {
+        for (String path :
+                List.of("resilience", "resilience/http-partner", "criticality", "metrics/resilience.calls")) {
             assertThat(send("GET", "/actuator/" + path, "").body()).as(path).contains("http-partner");
         }
     }

@@ -1,10 +1,10 @@
 package dev.ballast.resilience.internal.scope;
 
-import java.util.Objects;
 import dev.ballast.resilience.Registration;
 import dev.ballast.resilience.internal.time.Nanos;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 

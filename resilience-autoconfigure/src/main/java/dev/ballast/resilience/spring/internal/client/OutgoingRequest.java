@@ -55,7 +55,8 @@ public final class OutgoingRequest {
     /** On Spring 6, a second request down one chain skips the remaining interceptors, so it is known only by its path. */
     static List<OutgoingRequest> sentAgainAround(Scope at, String method, URI target) {
         List<OutgoingRequest> around = RepeatableScope.purposesAround(at, OutgoingRequest.class);
-        around.removeIf(request -> !request.method.equals(method) || !pathOf(request.uri).equals(pathOf(target)));
+        around.removeIf(request ->
+                !request.method.equals(method) || !pathOf(request.uri).equals(pathOf(target)));
         return around;
     }
 

@@ -1,8 +1,8 @@
 package dev.ballast.resilience.spring.internal.client;
 
-import java.io.InputStream;
 import jakarta.persistence.Version;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.Authenticator;
 import java.net.CookieHandler;
 import java.net.ProxySelector;

@@ -1,5 +1,6 @@
 package dev.ballast.integration.http;
 
+import org.junit.jupiter.api.Tag;
 import static dev.ballast.integration.http.Partner.brokenOff;
 import static dev.ballast.integration.http.Partner.hangUp;
 import static dev.ballast.integration.http.Partner.raw;
@@ -115,6 +116,7 @@ class HostPoliciesTest {
 
     @ParameterizedTest
     @EnumSource(names = {"REST_JDK", "REST_APACHE", "WEB_REACTOR", "FEIGN_APACHE"})
+    @Tag("once")
     void aRedirectIsPartOfItsAttempt(ClientKind kind) {
         Route target = PARTNER.route(status(503), status(200));
         Route moved = PARTNER.route(redirect(302, target.uri()));
@@ -130,6 +132,7 @@ class HostPoliciesTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("once")
     void bodiesThatBreakOffAfterTheCallerHasThemOpenTheBreaker(ClientKind kind) {
         Route broken = PARTNER.route(raw("HTTP/1.1 200 OK\r\nContent-Length: 9000000\r\n\r\nthe first part"));
         Throwable failure = null;
@@ -145,6 +148,7 @@ class HostPoliciesTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("once")
     void aRequestInsideAProtectedCallIsLeftToItButOneInItsFallbackIsNot(ClientKind kind) {
         Route down = PARTNER.route(status(503));
         Route spare = PARTNER.route(status(503), status(200));
@@ -159,6 +163,7 @@ class HostPoliciesTest {
     }
 
     @Test
+    @Tag("once")
     void aLargeDocumentArrivesWhole() {
         String document = "0123456789".repeat(60_000);
         Route route = PARTNER.route((request, response) ->

@@ -78,8 +78,7 @@ final class ReactiveRequest extends PolicyRequest<ClientResponse> {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // Finishing a scope cannot fail.
     protected Object attempt(CancellationScope scope, int number) {
-        CompletableFuture<@Nullable Received<ClientResponse>> received = ScopedMono.scope(
-                        scope, () -> filters.apply(scope))
+        CompletableFuture<@Nullable Received<ClientResponse>> received = Mono.defer(() -> filters.apply(scope))
                 .flatMap(response -> receive(response, scope, number))
                 .contextWrite(sink.contextView())
                 .toFuture();

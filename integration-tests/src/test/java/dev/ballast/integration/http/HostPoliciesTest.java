@@ -1,6 +1,5 @@
 package dev.ballast.integration.http;
 
-import org.junit.jupiter.api.Tag;
 import static dev.ballast.integration.http.Partner.brokenOff;
 import static dev.ballast.integration.http.Partner.hangUp;
 import static dev.ballast.integration.http.Partner.raw;
@@ -35,6 +34,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;

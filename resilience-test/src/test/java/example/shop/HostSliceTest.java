@@ -10,6 +10,7 @@ import static org.springframework.test.web.client.response.MockRestResponseCreat
 import dev.ballast.resilience.test.BallastKit;
 import dev.ballast.resilience.test.BallastTest;
 import java.net.ConnectException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.client.RestClientTest;
@@ -22,7 +23,12 @@ import org.springframework.web.client.ResourceAccessException;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestTemplate;
 
-@RestClientTest(properties = "resilience.client.policies=time-limit,retry,breaker")
+@RestClientTest(
+        properties = {
+            "resilience.client.policies=time-limit,retry,breaker",
+            "resilience.dependencies.outside-the-slice.beans=prices",
+            "resilience.dependencies.outside-the-slice.policies=breaker"
+        })
 @BallastTest
 class HostSliceTest {
     private static final String STOCK = "http://localhost/stock";
@@ -55,6 +61,15 @@ class HostSliceTest {
         assertThatThrownBy(() -> template.postForObject(STOCK, "one", String.class))
                 .isInstanceOf(HttpServerErrorException.class);
         mocks.getServer(template).verify();
+    }
+
+    @Test
+    void aNameUnderWhichAFaultWouldStrikeNothingIsRefused() {
+        ballast.recover("localhost");
+
+        for (String name : List.of("localhots", "localhost:8080", "outside-the-slice")) {
+            assertThatThrownBy(() -> ballast.fail(name)).hasMessageContaining("There is no dependency '" + name);
+        }
     }
 
     @Test

@@ -7,6 +7,7 @@ import static dev.ballast.integration.http.Partner.redirect;
 import static dev.ballast.integration.http.Partner.status;
 import static dev.ballast.integration.http.Partner.text;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.ballast.integration.http.ClientKind.Sender;
@@ -21,6 +22,7 @@ import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.failure.CauseChain;
 import feign.FeignException;
 import feign.RetryableException;
+import java.io.ByteArrayInputStream;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -28,23 +30,32 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+import org.springframework.core.io.InputStreamResource;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatusCode;
+import org.springframework.http.client.ClientHttpResponse;
 import org.springframework.web.client.HttpServerErrorException;
 import org.springframework.web.client.ResourceAccessException;
+import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestClientResponseException;
+import org.springframework.web.reactive.function.client.ExchangeFilterFunctions;
 import org.springframework.web.reactive.function.client.WebClient;
 import org.springframework.web.reactive.function.client.WebClientRequestException;
 import org.springframework.web.reactive.function.client.WebClientResponseException;
@@ -162,6 +173,67 @@ class HostPoliciesTest {
         assertThat(down.requests()).hasSize(2);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anExceptionThatAnInterceptorMakesOfAResponseIsJudgedByItsStatus(boolean reactive) {
+        BiConsumer<HttpMethod, Route> client = mappingStatuses(reactive);
+        Route missing = PARTNER.route(status(404));
+        Route recovers = PARTNER.route(status(503), status(200));
+        Route failed = PARTNER.route(status(500));
+
+        for (int i = 0; i < 30; i++) {
+            assertThatThrownBy(() -> client.accept(HttpMethod.GET, missing)).isInstanceOf(NoSuchElementException.class);
+        }
+        client.accept(HttpMethod.GET, recovers);
+        assertThatThrownBy(() -> client.accept(HttpMethod.POST, failed)).isInstanceOf(NoSuchElementException.class);
+
+        assertThat(List.of(missing, recovers, failed))
+                .extracting(route -> route.requests().size())
+                .containsExactly(30, 2, 1);
+    }
+
+    @Test
+    void whatAnInterceptorThrowsBeforeAnyRequestSaysNothingOfTheHost() {
+        Route healthy = PARTNER.route(status(200));
+        RestClient withoutToken = CONTEXT.getBean(RestClient.Builder.class)
+                .requestInterceptor((request, body, next) -> {
+                    throw new IllegalStateException("No token");
+                })
+                .build();
+
+        for (int i = 0; i < 30; i++) {
+            assertThatThrownBy(withoutToken.get().uri(healthy.uri()).retrieve()::toBodilessEntity)
+                    .hasMessage("No token");
+        }
+        assertThat(sender(ClientKind.REST_JDK).get(healthy.uri())).isEqualTo("200");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POST, 429", "PUT, 503"})
+    void aStreamThatWasSentIsNotTriedAgainAndTheCallerKeepsItsAnswer(String method, int answer) {
+        Route route = PARTNER.route(status(answer), status(200));
+
+        Mono<String> upload = CONTEXT.getBean(WebClient.Builder.class)
+                .build()
+                .method(HttpMethod.valueOf(method))
+                .uri(route.uri())
+                .bodyValue(new InputStreamResource(new ByteArrayInputStream(new byte[1000])))
+                .retrieve()
+                .bodyToMono(String.class);
+
+        assertThat(answerIn(catchThrowable(upload::block))).isEqualTo(answer + " " + answer);
+        assertThat(route.requests()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"REST_JDK", "WEB_REACTOR", "FEIGN_APACHE"})
+    void aWriteKeepsAnErrorPageThatIsLarge(ClientKind kind) {
+        Route route = PARTNER.route(text(500, "x".repeat(600_000)));
+
+        assertThat(answerIn(catchThrowable(() -> sender(kind).post(route.uri(), "order"))))
+                .startsWith("500 ");
+    }
+
     @Test
     @Tag("once")
     void aLargeDocumentArrivesWhole() {
@@ -218,6 +290,32 @@ class HostPoliciesTest {
         } finally {
             threads.shutdownNow();
         }
+    }
+
+    private static BiConsumer<HttpMethod, Route> mappingStatuses(boolean reactive) {
+        if (reactive) {
+            WebClient web = CONTEXT.getBean(WebClient.Builder.class)
+                    .filter(ExchangeFilterFunctions.statusError(
+                            HttpStatusCode::isError, response -> new NoSuchElementException()))
+                    .build();
+            return (method, route) -> web.method(method)
+                    .uri(route.uri())
+                    .retrieve()
+                    .toBodilessEntity()
+                    .block();
+        }
+        RestClient rest = CONTEXT.getBean(RestClient.Builder.class)
+                .requestInterceptor((request, body, next) -> {
+                    ClientHttpResponse response = next.execute(request, body);
+                    if (response.getStatusCode().isError()) {
+                        response.close();
+                        throw new NoSuchElementException();
+                    }
+                    return response;
+                })
+                .build();
+        return (method, route) ->
+                rest.method(method).uri(route.uri()).retrieve().toBodilessEntity();
     }
 
     private static Script dripping(String type) {

@@ -7,6 +7,8 @@ import dev.ballast.resilience.internal.policy.breaker.KeyedBreakers;
 import dev.ballast.resilience.internal.policy.drill.Drill;
 import dev.ballast.resilience.internal.policy.drill.Drill.Fault;
 import dev.ballast.resilience.spring.internal.config.engine.LateDependencies;
+import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
+import dev.ballast.resilience.spring.internal.config.properties.RelaxedNames;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.time.Duration;
@@ -31,8 +33,10 @@ public final class BallastKit implements AssertProvider<BallastAssert> {
     private final MovableClock clock;
     private final Journal journal;
     private final List<LateDependencies> late;
+    private final ListedPolicies listed;
 
-    BallastKit(Engine engine, MovableClock clock, List<LateDependencies> late) {
+    BallastKit(Engine engine, MovableClock clock, List<LateDependencies> late, ListedPolicies listed) {
+        this.listed = listed;
         this.late = late;
         this.engine = engine;
         this.clock = clock;
@@ -179,7 +183,7 @@ public final class BallastKit implements AssertProvider<BallastAssert> {
     }
 
     DependencyState named(String dependency) {
-        if (engine.dependency(dependency) == null) {
+        if (engine.dependency(dependency) == null && mayComeLater(dependency)) {
             late.forEach(creator -> creator.expect(dependency));
         }
         DependencyState state = engine.dependency(dependency);
@@ -189,6 +193,16 @@ public final class BallastKit implements AssertProvider<BallastAssert> {
                     + ". A bean that is mocked, lazy or outside the test's slice declares none.");
         }
         return state;
+    }
+
+    /** A fault under any other name would strike nothing, and the test would pass without having tried anything. */
+    private boolean mayComeLater(String name) {
+        boolean hasTargets = listed.all().stream()
+                .filter(listing -> RelaxedNames.uniform(listing.dependency()).equals(RelaxedNames.uniform(name)))
+                .anyMatch(listing ->
+                        !listing.beans().isEmpty() || !listing.hosts().isEmpty());
+        return !hasTargets
+                && engine.dependencies().stream().noneMatch(known -> RelaxedNames.isSlip(name, known.name()));
     }
 
     private KeyedBreakers breakersOf(String dependency) {

@@ -3,6 +3,7 @@ package dev.ballast.resilience.test;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.time.Platform;
 import dev.ballast.resilience.spring.internal.config.engine.LateDependencies;
+import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.test.context.TestConfiguration;
@@ -23,8 +24,8 @@ class KitConfiguration {
     }
 
     @Bean
-    BallastKit ballastKit(Engine engine, ObjectProvider<LateDependencies> late) {
+    BallastKit ballastKit(Engine engine, ObjectProvider<LateDependencies> late, ListedPolicies listed) {
         return new BallastKit(
-                engine, (MovableClock) engine.platform().clock(), late.stream().toList());
+                engine, (MovableClock) engine.platform().clock(), late.stream().toList(), listed);
     }
 }

@@ -14,6 +14,7 @@ import dev.ballast.resilience.annotation.Retryable;
 import dev.ballast.resilience.test.BallastKit;
 import dev.ballast.resilience.test.BallastTest;
 import feign.FeignException;
+import feign.codec.ErrorDecoder;
 import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -27,6 +28,7 @@ import org.springframework.cloud.client.circuitbreaker.NoFallbackAvailableExcept
 import org.springframework.cloud.openfeign.EnableFeignClients;
 import org.springframework.cloud.openfeign.FallbackFactory;
 import org.springframework.cloud.openfeign.FeignClient;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.test.context.DynamicPropertyRegistry;
@@ -50,6 +52,8 @@ import org.springframework.web.bind.annotation.RestController;
             "resilience.dependencies.stock.breaker.window-calls=3",
             "resilience.dependencies.listed.beans=dev.ballast.cloud.servlet.FeignClientsTest$Listed",
             "resilience.dependencies.listed.policies=retry",
+            "resilience.dependencies.decoded.policies=retry, breaker",
+            "resilience.dependencies.decoded.breaker.window-calls=6",
         })
 @BallastTest
 class FeignClientsTest {
@@ -212,6 +216,30 @@ class FeignClientsTest {
                 .containsExactly("reviews");
     }
 
+    @Test
+    void whatAnErrorDecoderMakesOfAStatusIsJudgedByThatStatus(@Autowired Decoded decoded) {
+        SERVER.script("decoded", status(410, "Gone"));
+        IntStream.range(0, 7).forEach(i -> assertThatThrownBy(decoded::get).hasRootCauseMessage("410"));
+        assertThat(ballast).hasBreaker("decoded", "closed").hasAttempts("decoded", 7);
+
+        SERVER.script("decoded", status(503, "Busy"));
+        assertThatThrownBy(decoded::get).hasRootCauseMessage("503");
+        assertThat(ballast).hasAttempts("decoded", 10);
+    }
+
+    @FeignClient(name = "decoded", url = "${upstream}", configuration = OwnExceptions.class)
+    interface Decoded {
+        @GetMapping("/decoded")
+        String get();
+    }
+
+    static class OwnExceptions {
+        @Bean
+        ErrorDecoder errors() {
+            return (method, response) -> new IllegalStateException(String.valueOf(response.status()));
+        }
+    }
+
     @FeignClient(name = "reviews", url = "${upstream}", fallbackFactory = NoReviews.class)
     interface Reviews {
         @GetMapping("/reviews/{sku}")
@@ -316,7 +344,7 @@ class FeignClientsTest {
 
     @Configuration
     @EnableAutoConfiguration
-    @EnableFeignClients(clients = {Reviews.class, Prices.class, Stock.class, Mixed.class, Listed.class})
+    @EnableFeignClients(clients = {Reviews.class, Prices.class, Stock.class, Mixed.class, Listed.class, Decoded.class})
     @Import({NoReviews.class, Spare.class, Page.class})
     static class Shop {}
 }

@@ -7,6 +7,7 @@ import dev.ballast.resilience.internal.failure.CancelledAfterAnswer;
 import dev.ballast.resilience.internal.failure.CauseChain;
 import dev.ballast.resilience.internal.failure.Classifier;
 import dev.ballast.resilience.internal.failure.Failure;
+import dev.ballast.resilience.internal.failure.LastAnswer;
 import dev.ballast.resilience.internal.failure.Verdict;
 import dev.ballast.resilience.internal.ledger.DependencyRecovery;
 import dev.ballast.resilience.internal.scope.RequestScope;
@@ -65,12 +66,17 @@ public final class AttemptJudge {
         }
         Verdict verdict = cameFromClient(thrown, scope)
                 ? Verdict.of(FailureKind.CALLER)
-                : method.target.review(thrown, classify(thrown));
+                : method.target.review(thrown, explained(classify(thrown), scope));
         if (scope.cancelled() && !(thrown instanceof Error) && !verdict.answered()) {
             // Whatever cancelled work throws is only a result of the cancellation.
             verdict = scope.timeLeft(now) <= 0 ? verdict.timedOut() : Verdict.of(FailureKind.ABANDONED);
         }
         return method.excuseIfShortOfTime(withEvidenceOfItsCause(Failure.thrown(thrown, verdict)), scope, began, now);
+    }
+
+    private static Verdict explained(Verdict verdict, Scope scope) {
+        LastAnswer answer = verdict.has(Verdict.Trait.UNRECOGNISED) ? LastAnswer.of(MethodContext.input(scope)) : null;
+        return answer == null ? verdict : answer.explain(verdict);
     }
 
     /** By its type, the failure of the client's connection may look just like that of a dependency's. */

@@ -6,6 +6,7 @@ import dev.ballast.resilience.internal.effects.CallEffects;
 import dev.ballast.resilience.internal.effects.Effect;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.failure.CauseChain;
+import dev.ballast.resilience.internal.failure.LastAnswer;
 import dev.ballast.resilience.internal.failure.Verdict;
 import dev.ballast.resilience.internal.failure.proof.HttpAnswer;
 import dev.ballast.resilience.internal.ledger.observation.Finding;
@@ -15,6 +16,7 @@ import dev.ballast.resilience.internal.scope.Deadline;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.internal.time.Platform;
+import dev.ballast.resilience.spring.internal.client.response.ResponseClassifier;
 import dev.ballast.resilience.spring.internal.client.response.TransportFailures;
 import java.net.URI;
 import java.time.Duration;
@@ -103,6 +105,10 @@ public final class ClientExchange {
             Function<String, @Nullable String> header, BiConsumer<String, String> setHeader, RequestContent content) {
         if (mustAbort()) {
             throw timeLeft() <= 0 ? new TimeLimitException(dependency, Duration.ZERO, null) : cancelled();
+        }
+        LastAnswer last = lastAnswer();
+        if (last != null) {
+            last.requestBegins();
         }
         if (tellsDeadline && scope.deadline() != null) {
             long millis = Math.max(1, TimeUnit.NANOSECONDS.toMillis(timeLeft()));
@@ -201,6 +207,10 @@ public final class ClientExchange {
      * @param header gives the first value of a header
      */
     public void answered(int status, Function<String, @Nullable String> header, SendHistory history) {
+        LastAnswer last = status >= 400 ? lastAnswer() : null;
+        if (last != null) {
+            last.answeredWith(new ResponseClassifier(platform::clock).judgeByFirstValues(status, header));
+        }
         if (status >= 500 || Verdict.TRANSIENT_STATUSES.contains(status)) {
             noteFailedTry(call -> call.clientGaveUpOn(status));
         }
@@ -254,6 +264,11 @@ public final class ClientExchange {
                 "A load balancer or an interceptor retries its requests, outside the retry budget. Ballast does not"
                         + " retry those again.",
                 "Leave it to Ballast: set spring.cloud.loadbalancer.retry.enabled=false, or remove the interceptor.");
+    }
+
+    private @Nullable LastAnswer lastAnswer() {
+        CallScope call = scope.call();
+        return call == null ? null : LastAnswer.of(call.input());
     }
 
     private boolean changesState() {

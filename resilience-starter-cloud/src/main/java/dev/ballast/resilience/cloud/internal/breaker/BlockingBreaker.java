@@ -1,5 +1,6 @@
 package dev.ballast.resilience.cloud.internal.breaker;
 
+import dev.ballast.resilience.internal.failure.LastAnswer;
 import dev.ballast.resilience.internal.pipeline.Pipeline;
 import java.lang.reflect.Method;
 import java.util.function.Function;
@@ -47,7 +48,7 @@ final class BlockingBreaker implements CircuitBreaker {
             return leftTo(around, work, fallback);
         }
         BreakerCall route = routes.callOf(work, fallback);
-        return route == null ? call(ofCode, new Call(work, fallback)) : call(ofRoutes, route);
+        return route == null ? call(ofCode, new Call(work, fallback, new LastAnswer(false))) : call(ofRoutes, route);
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // The value is the work's or the fallback's.
@@ -90,7 +91,7 @@ final class BlockingBreaker implements CircuitBreaker {
         throw (X) thrown;
     }
 
-    private record Call(Supplier<?> work, Function<Throwable, ?> answer) implements BreakerCall {
+    private record Call(Supplier<?> work, Function<Throwable, ?> answer, LastAnswer lastAnswer) implements BreakerCall {
         @Override
         public @Nullable Object attempt() {
             return work.get();

@@ -1,11 +1,12 @@
 package dev.ballast.resilience.cloud.internal.breaker;
 
+import dev.ballast.resilience.internal.failure.LastAnswer;
 import dev.ballast.resilience.internal.failure.Verdict;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a breaker: the input of its pipeline. In a reactive run, the work and the fallback give publishers. */
-public interface BreakerCall {
+public interface BreakerCall extends LastAnswer.Keeper {
 
     @Nullable
     Object attempt();
@@ -13,6 +14,12 @@ public interface BreakerCall {
     /** What it throws reaches the caller. */
     @Nullable
     Object fallback(Throwable failure);
+
+    /** A route judges its responses itself, and keeps none. */
+    @Override
+    default @Nullable LastAnswer lastAnswer() {
+        return null;
+    }
 
     /** Whether another attempt may follow. */
     default boolean repeatable() {

@@ -1,6 +1,7 @@
 package dev.ballast.resilience.cloud.internal.breaker;
 
 import dev.ballast.resilience.internal.failure.CauseChain;
+import dev.ballast.resilience.internal.failure.LastAnswer;
 import dev.ballast.resilience.internal.failure.Verdict;
 import dev.ballast.resilience.internal.pipeline.CallTarget;
 import dev.ballast.resilience.internal.policy.fallback.Fallback;
@@ -17,6 +18,10 @@ final class BreakerTarget implements CallTarget<BreakerCall>, Fallback<BreakerCa
 
     @Override
     public @Nullable Object invoke(BreakerCall call) {
+        LastAnswer last = call.lastAnswer();
+        if (last != null) {
+            last.attemptBegins();
+        }
         return call.attempt();
     }
 

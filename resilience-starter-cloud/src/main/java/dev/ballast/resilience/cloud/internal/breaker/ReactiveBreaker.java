@@ -1,5 +1,6 @@
 package dev.ballast.resilience.cloud.internal.breaker;
 
+import dev.ballast.resilience.internal.failure.LastAnswer;
 import dev.ballast.resilience.spring.internal.method.reactor.ReactorDriver;
 import java.util.Objects;
 import java.util.function.Function;
@@ -39,7 +40,7 @@ public final class ReactiveBreaker implements ReactiveCircuitBreaker {
         }
         ProtectedClientCall around = ProtectedClientCall.around(name, fallback);
         return around == null
-                ? run(new Call(work, fallback))
+                ? run(new Call(work, fallback, new LastAnswer(false)))
                 : work.onErrorResume(
                         failure -> leftTo(around, failure, fallback).singleOrEmpty());
     }
@@ -81,7 +82,7 @@ public final class ReactiveBreaker implements ReactiveCircuitBreaker {
                 .onErrorMap(NoFallbackAvailableException.class, none -> failure);
     }
 
-    private record Call(Mono<?> work, Function<Throwable, ?> answer) implements BreakerCall {
+    private record Call(Mono<?> work, Function<Throwable, ?> answer, LastAnswer lastAnswer) implements BreakerCall {
         @Override
         public Object attempt() {
             return work;
@@ -96,6 +97,7 @@ public final class ReactiveBreaker implements ReactiveCircuitBreaker {
     private static final class StreamCall implements BreakerCall {
         private final Flux<?> work;
         private final Function<Throwable, ?> answer;
+        private final LastAnswer lastAnswer = new LastAnswer(false);
         private volatile boolean emitted;
 
         StreamCall(Flux<?> work, Function<Throwable, ?> answer) {
@@ -111,6 +113,11 @@ public final class ReactiveBreaker implements ReactiveCircuitBreaker {
         @Override
         public @Nullable Object fallback(Throwable failure) {
             return answer.apply(failure);
+        }
+
+        @Override
+        public LastAnswer lastAnswer() {
+            return lastAnswer;
         }
 
         @Override

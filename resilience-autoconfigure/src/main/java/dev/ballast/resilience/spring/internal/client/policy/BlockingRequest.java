@@ -40,11 +40,12 @@ public abstract class BlockingRequest<R extends Closeable> extends PolicyRequest
             return responseIn(Objects.requireNonNull(host.pipeline().call(this)));
         } catch (Error error) {
             throw error;
-        } catch (Throwable failure) {
-            R response = responseBehind(failure);
+        } catch (Throwable thrown) {
+            R response = responseBehind(thrown);
             if (response != null) {
                 return response;
             }
+            Throwable failure = exceptionBehind(thrown);
             if (failure instanceof RuntimeException unchecked
                     && !(failure instanceof ResilienceException || failure instanceof UncheckedIOException)) {
                 throw unchecked;
@@ -84,7 +85,7 @@ public abstract class BlockingRequest<R extends Closeable> extends PolicyRequest
                 return whole(head, response, scope, number);
             }
             if (kind == BodyKind.READ_AHEAD) {
-                start = readAhead(body, bodiless(head) ? 0 : head.contentLength());
+                start = readAhead(body, bodiless(head) ? 0 : head.contentLength(), mostReadAhead(head));
             }
         } catch (IOException broken) {
             if (!head.error()) {
@@ -95,7 +96,7 @@ public abstract class BlockingRequest<R extends Closeable> extends PolicyRequest
             closeQuietly(response);
             return whole(head, copy, scope, number);
         }
-        if (kind == BodyKind.READ_AHEAD && start.length <= BodyKind.MOST_READ_AHEAD) {
+        if (kind == BodyKind.READ_AHEAD && start.length <= mostReadAhead(head)) {
             R copy = withBody(response, start);
             closeQuietly(response);
             return whole(head, copy, scope, number);
@@ -106,8 +107,8 @@ public abstract class BlockingRequest<R extends Closeable> extends PolicyRequest
     }
 
     /** All of it, or one byte more than is read ahead. */
-    private static byte[] readAhead(InputStream body, long expected) throws IOException {
-        int most = BodyKind.MOST_READ_AHEAD + 1;
+    private static byte[] readAhead(InputStream body, long expected, int bound) throws IOException {
+        int most = bound + 1;
         byte[] bytes = new byte[expected < 0 ? FIRST_BUFFER : (int) Math.min(expected, most - 1) + 1];
         int count = 0;
         while (count < most) {

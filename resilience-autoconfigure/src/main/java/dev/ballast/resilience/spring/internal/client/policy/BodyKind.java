@@ -12,7 +12,9 @@ public enum BodyKind {
     LASTING;
 
     /** As much as WebClient's codecs hold by default. */
-    public static final int MOST_READ_AHEAD = 256 * 1024;
+    static final int MOST_READ_AHEAD = 256 * 1024;
+
+    static final int MOST_OF_A_FAILED_WRITE = 2 * 1024 * 1024;
 
     private static final Set<String> LASTING_TYPES = Set.of(
             "text/event-stream",

@@ -101,6 +101,7 @@ public final class HostPolicies implements LateDependencies {
         }
         if (allHosts) {
             problems.addAll(declarations().problemsOfLaterHosts(engine.get()));
+            declarations().namesWithoutDependency(engine.get()).forEach(this::reportIfNeverAHost);
         }
         if (allHosts && declarations().useDefaultLimit()) {
             report(
@@ -125,9 +126,29 @@ public final class HostPolicies implements LateDependencies {
 
     @Override
     public void expect(String host) {
-        if (allHosts && Address.isName(host) && listed.dependencyOf(new Address(host, 0)) == null) {
+        if (allHosts && Address.isName(host) && whyNeverAHost(host) == null) {
             host(host);
         }
+    }
+
+    private void reportIfNeverAHost(String name) {
+        String cause = whyNeverAHost(name);
+        if (cause != null) {
+            report(
+                    "setting-ignored",
+                    "resilience.dependencies[" + name + "]",
+                    "Its settings reach no request: " + cause + ".",
+                    "Put them under the dependency whose hosts list it.");
+        }
+    }
+
+    /** Null if requests may create a dependency of that name. */
+    private @Nullable String whyNeverAHost(String name) {
+        if (name.matches("[^:]+:\\d+")) {
+            return "the dependency of a host that is not listed has no port in its name";
+        }
+        String owner = listed.dependencyOf(new Address(Address.normalised(name), 0));
+        return owner == null ? null : "that host belongs to '" + owner + "'";
     }
 
     private Route listed(String dependency) {

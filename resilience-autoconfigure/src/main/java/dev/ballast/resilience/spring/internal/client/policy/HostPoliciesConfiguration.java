@@ -22,7 +22,8 @@ public final class HostPoliciesConfiguration {
             ClientExchangeFactory exchanges,
             ClientProperties properties,
             ObjectProvider<PropertySettings> settings,
-            ObjectProvider<ListedPolicies> listedPolicies) {
+            ObjectProvider<ListedPolicies> listedPolicies,
+            ObjectProvider<ListedPolicies.NamedByCallers> breakers) {
         ListedPolicies listed = listedPolicies.getIfAvailable();
         if (listed == null) {
             return new HostPolicies(exchanges.engine(), new ListedHosts(List.of()), null);
@@ -31,7 +32,11 @@ public final class HostPoliciesConfiguration {
         return new HostPolicies(
                 exchanges.engine(),
                 new ListedHosts(listed.all()),
-                new RequestDeclarations(settings.getObject(), listed, forAll));
+                new RequestDeclarations(
+                        settings.getObject(),
+                        listed,
+                        forAll,
+                        () -> breakers.stream().findAny().isPresent()));
     }
 
     @Bean

@@ -1,7 +1,9 @@
 package dev.ballast.resilience.spring.internal.client.policy;
 
+import dev.ballast.resilience.ResilienceException;
 import dev.ballast.resilience.UnknownOutcomeException;
 import dev.ballast.resilience.internal.failure.CauseChain;
+import dev.ballast.resilience.internal.failure.LastAnswer;
 import dev.ballast.resilience.internal.pipeline.CallTarget;
 import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.CancellationScope;
@@ -20,13 +22,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <R> the client's type of response
  */
-public abstract class PolicyRequest<R> {
+public abstract class PolicyRequest<R> implements LastAnswer.Keeper {
 
     static final CallTarget<PolicyRequest<?>> TARGET = new Target();
 
     protected final HostPipeline host;
 
     private final boolean headOnly;
+    private final boolean write;
+    private final LastAnswer lastAnswer = new LastAnswer(true);
     private final AtomicInteger attempts = new AtomicInteger();
     private volatile @Nullable Received<R> lastError;
     private volatile int attemptOfLastError;
@@ -34,6 +38,7 @@ public abstract class PolicyRequest<R> {
     protected PolicyRequest(HostPipeline host, String method) {
         this.host = host;
         headOnly = method.equals("HEAD");
+        write = method.equals("POST") || method.equals("PATCH");
     }
 
     /** Whether the innermost call around a scope is one that the policies of a host have made. */
@@ -56,6 +61,16 @@ public abstract class PolicyRequest<R> {
     /** Whether two attempts can send the body at once. */
     protected abstract boolean mayOverlap();
 
+    @Override
+    public final LastAnswer lastAnswer() {
+        return lastAnswer;
+    }
+
+    /** The error that answers a write must be in memory to outlast the unknown outcome that it leads to. */
+    protected final int mostReadAhead(ResponseHead head) {
+        return write && head.error() ? BodyKind.MOST_OF_A_FAILED_WRITE : BodyKind.MOST_READ_AHEAD;
+    }
+
     protected final BodyKind kindOf(ResponseHead head, Scope scope) {
         return BodyKind.of(head, bodiless(head), scope.deadline() != null);
     }
@@ -68,6 +83,7 @@ public abstract class PolicyRequest<R> {
         scope.finish();
         Received<R> received = new Received.Whole<>(head, response);
         if (head.error()) {
+            lastAnswer.answeredWith(null);
             lastError = received;
             attemptOfLastError = number;
         }
@@ -75,6 +91,8 @@ public abstract class PolicyRequest<R> {
     }
 
     protected final OpenResponse<R> open(ResponseHead head, CancellationScope scope, BodyKind kind) {
+        // No interceptor has made an exception of it.
+        lastAnswer.answeredWith(null);
         return new OpenResponse<>(head, scope, host.services(), kind == BodyKind.LASTING);
     }
 
@@ -90,11 +108,28 @@ public abstract class PolicyRequest<R> {
             return null;
         }
         if (failure instanceof UnknownOutcomeException) {
-            // After an attempt that went unanswered, a 4xx would say that nothing has happened.
-            boolean truthful = attempts.get() == 1 || error.head().status() >= 500;
-            return truthful && attemptOfLastError == attempts.get() ? error.handOver() : null;
+            return tellsTheWholeTruth(error.head().status()) && attemptOfLastError == attempts.get()
+                    ? error.handOver()
+                    : null;
         }
         return CauseChain.find(failure, SpentBodyException.class) == null ? null : error.handOver();
+    }
+
+    /** The same for the exception that an interceptor made of a response. Any other failure is returned as it is. */
+    protected final Throwable exceptionBehind(Throwable failure) {
+        int status = lastAnswer.errorStatus();
+        return failure instanceof UnknownOutcomeException
+                        && status != 0
+                        && tellsTheWholeTruth(status)
+                        && failure.getCause() instanceof RuntimeException own
+                        && !(own instanceof ResilienceException)
+                ? own
+                : failure;
+    }
+
+    /** After an attempt that went unanswered, a 4xx would say that nothing has happened. */
+    private boolean tellsTheWholeTruth(int errorStatus) {
+        return attempts.get() == 1 || errorStatus >= 500;
     }
 
     private static final class Target implements CallTarget<PolicyRequest<?>> {
@@ -105,6 +140,7 @@ public abstract class PolicyRequest<R> {
             Scope attempt = (Scope) Objects.requireNonNull(Scope.slot()[0]);
             CancellationScope scope = CancellationScope.of(
                     attempt, request.host.services().platform().cancellations());
+            request.lastAnswer.attemptBegins();
             return request.attempt(scope, request.attempts.incrementAndGet());
         }
 

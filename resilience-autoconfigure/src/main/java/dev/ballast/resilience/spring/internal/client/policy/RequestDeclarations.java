@@ -10,6 +10,7 @@ import dev.ballast.resilience.internal.pipeline.MethodDeclaration;
 import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.policy.hedge.HedgePolicy;
 import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
+import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.InvalidSettingsException;
 import dev.ballast.resilience.internal.settings.ListingSettings;
 import dev.ballast.resilience.internal.settings.Settings;
@@ -23,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /** What the properties declare for the requests to a host, in the form that annotations take too. */
 final class RequestDeclarations {
@@ -42,9 +44,15 @@ final class RequestDeclarations {
     private final PropertySettings settings;
     private final ListedPolicies listed;
     private final Set<Policy> forAll;
+    private final BooleanSupplier namedByCallers;
 
-    /** @param forAll the value of {@link #PROPERTY} */
-    RequestDeclarations(PropertySettings settings, ListedPolicies listed, List<String> forAll) {
+    /**
+     * @param forAll the value of {@link #PROPERTY}
+     * @param namedByCallers whether there is a {@link ListedPolicies.NamedByCallers}
+     */
+    RequestDeclarations(
+            PropertySettings settings, ListedPolicies listed, List<String> forAll, BooleanSupplier namedByCallers) {
+        this.namedByCallers = namedByCallers;
         List<String> names = SettingValueParser.elements(String.join(",", forAll));
         InvalidSettingsException.require(
                 Settings.NONE.with(ListingSettings.POLICIES, names).problems().isEmpty(),
@@ -91,9 +99,11 @@ final class RequestDeclarations {
     List<String> problemsOfLaterHosts(Engine engine) {
         Map<String, MethodDeclaration<PolicyRequest<?>>> trials = new LinkedHashMap<>();
         trials.put("", ofHost("HOST").at(PROPERTY));
-        for (String name : listed.writtenNames()) {
-            // A name that the engine knows is most likely no host, and its settings suit its own policies.
-            if (engine.dependency(ListedPolicies.spellingIn(engine, name)) == null) {
+        // A name that the engine knows is most likely no host, and its settings suit its own policies.
+        for (String name : namesWithoutDependency(engine)) {
+            // Nor is one that is optional, where it may be that of a breaker with a fallback.
+            if (!(DependencySettings.isDeclared(settings.dependency(name), "optional")
+                    && namedByCallers.getAsBoolean())) {
                 trials.put(name, ofHost(name));
             }
         }
@@ -116,6 +126,13 @@ final class RequestDeclarations {
             }
         }
         return problems;
+    }
+
+    /** The names that have settings, and no dependency so far. */
+    List<String> namesWithoutDependency(Engine engine) {
+        return listed.writtenNames().stream()
+                .filter(name -> engine.dependency(ListedPolicies.spellingIn(engine, name)) == null)
+                .toList();
     }
 
     boolean hasOwnSettings(String dependency) {

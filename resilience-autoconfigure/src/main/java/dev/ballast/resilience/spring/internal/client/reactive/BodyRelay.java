@@ -1,6 +1,5 @@
 package dev.ballast.resilience.spring.internal.client.reactive;
 
-import dev.ballast.resilience.spring.internal.client.policy.BodyKind;
 import dev.ballast.resilience.spring.internal.client.policy.OpenResponse;
 import java.io.ByteArrayOutputStream;
 import java.util.Objects;
@@ -43,7 +42,7 @@ final class BodyRelay extends BaseSubscriber<DataBuffer> {
     private Flux<DataBuffer> source = Flux.empty();
     private volatile Flux<DataBuffer> forCaller = Flux.empty();
     private @Nullable Listener listener;
-    private boolean readsAhead;
+    private int mostAhead;
     private volatile @Nullable Rest rest;
 
     BodyRelay(ClientResponse response, ContextView context) {
@@ -56,9 +55,10 @@ final class BodyRelay extends BaseSubscriber<DataBuffer> {
                 .build();
     }
 
-    void start(boolean readAhead, Listener told) {
+    /** @param readAhead how many bytes to read before the caller gets the response, if any */
+    void start(int readAhead, Listener told) {
         listener = told;
-        readsAhead = readAhead;
+        mostAhead = readAhead;
         source.subscribe(this);
     }
 
@@ -69,7 +69,7 @@ final class BodyRelay extends BaseSubscriber<DataBuffer> {
 
     @Override
     protected void hookOnSubscribe(Subscription subscription) {
-        if (readsAhead) {
+        if (mostAhead > 0) {
             request(1);
         } else {
             leaveRestToCaller();
@@ -87,7 +87,7 @@ final class BodyRelay extends BaseSubscriber<DataBuffer> {
         buffer.read(bytes);
         DataBufferUtils.release(buffer);
         ahead.writeBytes(bytes);
-        if (ahead.size() > BodyKind.MOST_READ_AHEAD) {
+        if (ahead.size() > mostAhead) {
             leaveRestToCaller();
         } else {
             request(1);

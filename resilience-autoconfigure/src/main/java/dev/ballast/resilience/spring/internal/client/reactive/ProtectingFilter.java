@@ -53,7 +53,7 @@ record ProtectingFilter(ClientExchangeFactory exchanges, ClientFindings findings
                 return next.exchange(request);
             }
             // The code that produces the body is not a filter, so a request that it makes is one of its own.
-            return ScopedMono.scope(scope, () -> send(request, next, exchange))
+            return ScopedMono.scope(scope, () -> send(request, next, exchange, scope))
                     .contextWrite(inner -> inner.delete(OutgoingRequest.class));
         });
     }
@@ -65,10 +65,14 @@ record ProtectingFilter(ClientExchangeFactory exchanges, ClientFindings findings
         return carried == null || (here != null && here.isWithin(carried)) ? here : carried;
     }
 
-    private Mono<ClientResponse> send(ClientRequest request, ExchangeFunction next, ClientExchange exchange) {
+    private Mono<ClientResponse> send(
+            ClientRequest request, ExchangeFunction next, ClientExchange exchange, Scope scope) {
         ConnectorHistory history = new ConnectorHistory(
                 findings, ClientExchange.isWrite(request.method().name()));
         AtomicLong uploaded = request.method().equals(HttpMethod.GET) ? null : exchange.uploadProgress();
+        if (uploaded != null) {
+            ReactiveRequest.watchUpload(scope, uploaded);
+        }
         ResponseCloser closer = new ResponseCloser();
         ClientRequest.Builder marked = ClientRequest.from(request).body((message, context) -> {
             history.bodyWanted(message, closer);

@@ -2,6 +2,7 @@ package dev.ballast.resilience.spring.internal.client.reactive;
 
 import dev.ballast.resilience.ResilienceException;
 import dev.ballast.resilience.internal.failure.DiscardedResults;
+import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.CancellationScope;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.spring.internal.client.policy.BodyKind;
@@ -12,6 +13,7 @@ import dev.ballast.resilience.spring.internal.client.policy.Received;
 import dev.ballast.resilience.spring.internal.client.policy.ResponseHead;
 import java.io.UncheckedIOException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -29,6 +31,7 @@ final class ReactiveRequest extends PolicyRequest<ClientResponse> {
     private final Function<Scope, Mono<ClientResponse>> filters;
     private final MonoSink<ClientResponse> sink;
     private volatile boolean cancelled;
+    private volatile @Nullable AtomicLong uploaded;
 
     private ReactiveRequest(
             HostPipeline host,
@@ -68,7 +71,7 @@ final class ReactiveRequest extends PolicyRequest<ClientResponse> {
         } else {
             ClientResponse response = responseBehind(failure);
             if (response == null) {
-                sink.error(asUsual(failure));
+                sink.error(asUsual(exceptionBehind(failure)));
             } else {
                 sink.success(response);
             }
@@ -90,10 +93,19 @@ final class ReactiveRequest extends PolicyRequest<ClientResponse> {
         return received;
     }
 
-    /** A stream that an earlier attempt has read from fails the next one before its end: see {@link StreamedUpload}. */
+    /** Tells the call around a scope, if it is one of these, where it can see how much of a streamed body was read. */
+    static void watchUpload(Scope scope, AtomicLong uploaded) {
+        CallScope call = scope.call();
+        if (call != null && call.input() instanceof ReactiveRequest request) {
+            request.uploaded = uploaded;
+        }
+    }
+
+    /** Nothing shows whether a stream can be read again, and to try would cost the caller the answer that it has. */
     @Override
     protected boolean repeatable() {
-        return true;
+        AtomicLong read = uploaded;
+        return read == null || read.get() == 0;
     }
 
     /** Nothing shows whether a body is a stream, of which two subscribers would each get a part. */
@@ -109,7 +121,7 @@ final class ReactiveRequest extends PolicyRequest<ClientResponse> {
         return Mono.create(result -> {
             BodyRelay relay = new BodyRelay(response, sink.contextView());
             result.onCancel(relay::dispose);
-            relay.start(kind == BodyKind.READ_AHEAD, new BodyRelay.Listener() {
+            relay.start(kind == BodyKind.READ_AHEAD ? mostReadAhead(head) : 0, new BodyRelay.Listener() {
                 @Override
                 public void complete(ClientResponse copy) {
                     result.success(whole(head, copy, scope, number));

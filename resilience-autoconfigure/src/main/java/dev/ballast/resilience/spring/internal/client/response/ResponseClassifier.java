@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,18 @@ public record ResponseClassifier(Supplier<Clock> clock) {
                     RetryAfter.longest(pauses, date, clock.get().now()));
         }
         return values(headers, "X-No-Retry").isEmpty() ? verdict : verdict.with(Trait.NO_RETRY);
+    }
+
+    /** The same, from a function that gives the first value of a header. */
+    public @Nullable Verdict judgeByFirstValues(int status, Function<String, @Nullable String> header) {
+        return judge(status, visitor -> {
+            for (String name : List.of("Retry-After", "Date", "X-No-Retry")) {
+                String value = header.apply(name);
+                if (value != null) {
+                    visitor.accept(name, List.of(value));
+                }
+            }
+        });
     }
 
     private static List<String> values(Headers headers, String wanted) {

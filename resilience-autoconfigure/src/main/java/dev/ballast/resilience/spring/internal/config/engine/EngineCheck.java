@@ -32,10 +32,17 @@ public record EngineCheck(
         late.forEach(each -> problems.addAll(each.declare()));
         Map<String, List<String>> methods = new LinkedHashMap<>();
         engine.dependencies().forEach(dependency -> methods.put(dependency.name(), methodsOf(dependency)));
+        ListedPolicies listed = beans.getBean(ListedPolicies.class);
+        // One whose bean is lazy, or whose declaration has a mistake, has no method yet. Its keys are not misspelt.
+        listed.all().stream()
+                .filter(listing ->
+                        !listing.beans().isEmpty() || !listing.hosts().isEmpty())
+                .forEach(listing ->
+                        methods.putIfAbsent(ListedPolicies.spellingIn(engine, listing.dependency()), List.of()));
         PropertyKeyCheck keys = new PropertyKeyCheck(settings, beans, environment, methods);
         problems.addAll(keys.problems(name -> late.stream().anyMatch(each -> each.created(name))));
         boolean namedByCallers = beans.getBeanNamesForType(ListedPolicies.NamedByCallers.class, true, false).length > 0;
-        problems.addAll(beans.getBean(ListedPolicies.class).problems(namedByCallers));
+        problems.addAll(listed.problems(namedByCallers));
         settings.everyValueOf(DependencySettings.CLASSIFIER)
                 .forEach(named -> problems.addAll(engine.classifierProblems(named)));
         try {

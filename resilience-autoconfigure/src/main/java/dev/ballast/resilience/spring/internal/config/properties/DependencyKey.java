@@ -2,8 +2,10 @@ package dev.ballast.resilience.spring.internal.config.properties;
 
 import dev.ballast.resilience.internal.engine.Policies;
 import dev.ballast.resilience.internal.settings.Setting;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,7 @@ final class DependencyKey {
     private static final Map<String, Setting<?>> BY_UNIFORM_NAME = Policies.SETTINGS.stream()
             .collect(Collectors.toMap(setting -> RelaxedNames.uniform(setting.name()), setting -> setting));
 
+    private static final Pattern PREFIX = Pattern.compile("^resilience\\.dependencies(\\.[^.\\[]+|\\.?\\[.+?])\\.");
     private static final Pattern METHOD = Pattern.compile("(?i)[._]methods[._\\[].*");
 
     private DependencyKey() {}
@@ -31,6 +34,11 @@ final class DependencyKey {
             }
         }
         return null;
+    }
+
+    /** The key up to the end of its dependency's name, if that is one word or in brackets. */
+    static List<String> possiblePrefixes(String key) {
+        return PREFIX.matcher(key).results().map(MatchResult::group).toList();
     }
 
     /** The name in a key that ends in this setting. An environment variable's {@code PAYMENT_API} is {@code payment-api}. */

@@ -157,10 +157,14 @@ public final class PropertyKeyCheck {
         List<String> names = Policies.SETTINGS.stream().map(Setting::name).toList();
         Setting<?> exact = DependencyKey.settingOf(key);
         List<String> candidates = new ArrayList<>(bound.names());
+        List<String> prefixes = new ArrayList<>(prefixes());
+        if (exact == null) {
+            // The mistake is in the setting, so the dependency may be right although it is not known yet.
+            prefixes.addAll(DependencyKey.possiblePrefixes(key));
+        }
         for (String name : exact == null ? names : List.of(exact.name())) {
             RelaxedNames.nearest(
-                            key,
-                            prefixes().stream().map(prefix -> prefix + name).toList())
+                            key, prefixes.stream().map(prefix -> prefix + name).toList())
                     .ifPresent(candidates::add);
         }
         return RelaxedNames.nearest(key, candidates).orElse(PropertySettings.ENABLED);

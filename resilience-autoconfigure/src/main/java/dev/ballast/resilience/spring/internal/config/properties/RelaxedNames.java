@@ -34,14 +34,15 @@ public final class RelaxedNames {
         return Optional.ofNullable(best);
     }
 
-    /** Whether a slip of the hand could turn one into the other: a letter too few, too many or wrong, or two swapped. */
-    static boolean isSlip(String name, String other) {
+    /** Whether a slip of the hand could turn one into the other: a letter too few, too many or wrong, or two swapped. Names that differ only in digits, or in their last letter, are more likely siblings. */
+    public static boolean isSlip(String name, String other) {
         String one = uniform(name).replaceAll("\\d", "");
         String two = uniform(other).replaceAll("\\d", "");
         int edits = edits(one, two);
         boolean sameLetters = Arrays.equals(
                 one.chars().sorted().toArray(), two.chars().sorted().toArray());
-        return edits == 1 || (edits == 2 && sameLetters);
+        boolean siblings = one.length() == two.length() && one.regionMatches(0, two, 0, one.length() - 1);
+        return !siblings && (edits == 1 || (edits == 2 && sameLetters));
     }
 
     private static int edits(String from, String to) {

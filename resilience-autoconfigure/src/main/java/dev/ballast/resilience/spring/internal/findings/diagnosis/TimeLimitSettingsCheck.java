@@ -64,14 +64,15 @@ final class TimeLimitSettingsCheck {
                 fixFor(active.get(0)) + ", a little above the dependency's healthy p99."));
     }
 
-    /** One of Spring Cloud's breakers has no method to annotate. */
+    /** A listed bean, a host and one of Spring Cloud's breakers have no method to annotate. */
     private static String fixFor(Pipeline<?> method) {
-        if (!method.place().startsWith("breaker ")) {
+        Settings settings = method.settings();
+        boolean listed = method.place().startsWith("requests to ")
+                || !settings.get(ListingSettings.BEANS).isEmpty();
+        if (!listed && !method.place().startsWith("breaker ")) {
             return "Add @TimeLimit";
         }
-        String listing =
-                method.settings().chosen().contains(ListingSettings.POLICIES) ? "List time-limit, and set " : "Set ";
-        return listing
+        return (listed || settings.chosen().contains(ListingSettings.POLICIES) ? "List time-limit, and set " : "Set ")
                 + TimeLimitPolicy.ATTEMPT_LIMIT.propertyOf(method.dependency().name());
     }
 

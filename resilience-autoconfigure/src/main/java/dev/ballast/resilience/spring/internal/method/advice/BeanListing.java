@@ -1,11 +1,17 @@
 package dev.ballast.resilience.spring.internal.method.advice;
 
 import dev.ballast.resilience.internal.pipeline.Policy;
+import dev.ballast.resilience.internal.policy.hedge.HedgePolicy;
+import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
 import dev.ballast.resilience.spring.internal.TypeHierarchy;
 import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.PatternMatchUtils;
@@ -31,7 +37,27 @@ record BeanListing(
     }
 
     Set<Policy> policiesOf(Method method) {
-        return properties.policiesOf(dependency, method.getName()).orElse(Set.of());
+        Set<Policy> policies = new HashSet<>(
+                properties.policiesOf(dependency, method.getName()).orElse(Set.of()));
+        if (answersThroughCallback(method)) {
+            policies.removeAll(List.of(RetryPolicy.RETRY, HedgePolicy.HEDGE));
+        }
+        return policies;
+    }
+
+    /** As a query that hands each row to a handler. A second attempt would hand over the first rows again. */
+    private static boolean answersThroughCallback(Method method) {
+        return method.getReturnType() == void.class
+                && Stream.of(method.getParameterTypes()).anyMatch(BeanListing::receivesValues);
+    }
+
+    private static boolean receivesValues(Class<?> type) {
+        List<Method> toImplement = Stream.of(type.getMethods())
+                .filter(method -> Modifier.isAbstract(method.getModifiers()))
+                .toList();
+        return type.isInterface()
+                && !toImplement.isEmpty()
+                && toImplement.stream().allMatch(method -> method.getReturnType() == void.class);
     }
 
     private static boolean isCallback(Class<?> owner, Method method) {

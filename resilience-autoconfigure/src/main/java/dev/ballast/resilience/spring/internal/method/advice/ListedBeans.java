@@ -57,7 +57,7 @@ final class ListedBeans {
         return exposed != null && exposed.isInterface();
     }
 
-    /** Null if a subclass can pass every call on. A final method would run on the subclass, whose fields are empty. */
+    /** Null if a subclass can pass every call on. Its own fields are empty, and a final method would use those. */
     static @Nullable String whyNoSubclass(Class<?> type) {
         if (Modifier.isFinal(type.getModifiers()) || type.isSealed()) {
             return "its class " + type.getName() + " is " + (type.isSealed() ? "sealed" : "final");
@@ -70,6 +70,10 @@ final class ListedBeans {
                 .sorted()
                 .findFirst()
                 .map(method -> "its method " + type.getName() + "." + method + " is final")
+                .or(() -> Stream.of(type.getFields())
+                        .filter(field -> !Modifier.isStatic(field.getModifiers()))
+                        .findFirst()
+                        .map(field -> "its field " + type.getName() + "." + field.getName() + " is public"))
                 .orElse(null);
     }
 

@@ -1,6 +1,7 @@
 package dev.ballast.resilience.spring.internal.method.reactor;
 
 import dev.ballast.resilience.internal.failure.DiscardedResults;
+import dev.ballast.resilience.internal.failure.LastAnswer;
 import dev.ballast.resilience.spring.internal.ReactiveInput;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -15,7 +16,7 @@ import reactor.util.context.ContextView;
  *
  * @param <I> as for the {@link ReactorDriver}
  */
-public abstract class ReactiveCall<I> implements ReactiveInput {
+public abstract class ReactiveCall<I> implements ReactiveInput, LastAnswer.Keeper {
     private final I input;
     private final Context context;
     private volatile boolean cancelled;
@@ -58,6 +59,11 @@ public abstract class ReactiveCall<I> implements ReactiveInput {
     @Override
     public final Context context() {
         return context;
+    }
+
+    @Override
+    public final @Nullable LastAnswer lastAnswer() {
+        return LastAnswer.of(input);
     }
 
     final boolean cancelled() {

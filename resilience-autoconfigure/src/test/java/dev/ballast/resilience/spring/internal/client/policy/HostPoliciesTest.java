@@ -12,6 +12,7 @@ import dev.ballast.resilience.spring.internal.client.ClientExchangeConfiguration
 import dev.ballast.resilience.spring.internal.client.response.ResponseRulesConfiguration;
 import dev.ballast.resilience.spring.internal.config.engine.EngineAutoConfiguration;
 import dev.ballast.resilience.spring.internal.config.engine.EngineCheck;
+import dev.ballast.resilience.spring.internal.config.properties.AnyName;
 import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.context.ApplicationContext;
 
 /** Which dependency and policies a request gets, and what stops the start-up. Nothing is sent. */
@@ -125,6 +127,38 @@ class HostPoliciesTest {
                     assertThat(dependencyOf(context, "http://orders/")).isEqualTo("other-hosts");
                     assertThat(codesOf(context)).contains("hosts-shared");
                 });
+    }
+
+    @Test
+    void settingsUnderANameThatNoHostGetsAreAFinding() {
+        runner.withPropertyValues(
+                        ALL,
+                        "resilience.defaults.time-limit.attempt=2s",
+                        "resilience.dependencies.prices.hosts=prices.test",
+                        "resilience.dependencies.prices.policies=retry",
+                        "resilience.dependencies[prices.test].retry.max-attempts=2")
+                .withInitializer(context -> TestPropertyValues.of(
+                                Map.of("resilience.dependencies[maps.test:8443].retry.max-attempts", "2"))
+                        .applyTo(context))
+                .run(context -> {
+                    assertThat(problemsOf(context)).isEmpty();
+                    assertThat(context.getBean(Engine.class).findings().all())
+                            .extracting(finding -> finding.code() + " " + finding.place())
+                            .containsExactlyInAnyOrder(
+                                    "setting-ignored resilience.dependencies[prices.test]",
+                                    "setting-ignored resilience.dependencies[maps.test:8443]");
+                });
+    }
+
+    @Test
+    void anOptionalNameIsNoMistakeWhereItMayBeThatOfABreaker() {
+        ApplicationContextRunner optional =
+                runner.withPropertyValues(ALL, "resilience.dependencies.reviews.criticality=optional");
+
+        optional.run(context ->
+                assertThat(problemsOf(context)).singleElement().asString().contains("no fallback"));
+        optional.withBean(AnyName.class)
+                .run(context -> assertThat(problemsOf(context)).isEmpty());
     }
 
     @Test

@@ -9,10 +9,12 @@ import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.spring.internal.findings.FindingsAutoConfiguration;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -60,6 +62,32 @@ class ListedBeansTest {
             assertThat(findings(context, "write-not-seen")).isEmpty();
             assertThat(findings(context, "unknown-property")).isEmpty();
         });
+    }
+
+    @Test
+    void aMethodThatAnswersThroughACallbackIsNotRepeated() {
+        listing("client#find*").run(context -> {
+            List<String> received = new ArrayList<>();
+
+            assertThatThrownBy(() -> context.getBean(Client.class).findEach(received::add))
+                    .hasRootCauseMessage("refused");
+            assertThat(received).containsExactly("first");
+            assertThat(findings(context, "no-time-limit"))
+                    .filteredOn(finding -> finding.dependency().equals("search"))
+                    .singleElement()
+                    .satisfies(finding -> assertThat(finding.fix()).startsWith("List time-limit"));
+        });
+    }
+
+    @Test
+    void theKeysOfALazyBeanAreKnownAndASlipInASettingKeepsItsDependency() {
+        listing("lazy", "bean=client")
+                .withPropertyValues("resilience.dependencies.later.retry.maxAtempts=2")
+                .run(context -> assertThat(findings(context, "unknown-property"))
+                        .extracting(Finding::fix)
+                        .containsExactlyInAnyOrder(
+                                "Did you mean " + SEARCH + "beans?",
+                                "Did you mean resilience.dependencies.later.retry.max-attempts?"));
     }
 
     @Test
@@ -129,6 +157,7 @@ class ListedBeansTest {
                 "product#fnid | Did you mean \"product#find\"?",
                 "exposedFinalClass | FinalClass is final, so no proxy can stand in for it. Declare the bean as",
                 "exposedFinalMethod | FinalMethod.find is final, so no proxy can stand in for it",
+                "publicField | PublicField.region is public, so no proxy can stand in for it",
                 "restClient | its methods only build requests. List their hosts",
                 "client# | is not valid. Use names of beans"
             })
@@ -226,6 +255,11 @@ class ListedBeansTest {
             return fail();
         }
 
+        public void findEach(Consumer<String> receiver) {
+            receiver.accept("first");
+            fail();
+        }
+
         public String save() {
             return find();
         }
@@ -268,6 +302,10 @@ class ListedBeansTest {
         public final String find() {
             return fail();
         }
+    }
+
+    static class PublicField {
+        public final String region = "eu";
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -342,6 +380,11 @@ class ListedBeansTest {
         @Scope(value = "prototype", proxyMode = ScopedProxyMode.INTERFACES)
         Search scoped() {
             return new FinalClass();
+        }
+
+        @Bean
+        Object publicField() {
+            return new PublicField();
         }
 
         @Bean

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.internal.engine;
 
+import dev.ballast.resilience.internal.settings.ListingSettings;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.BREAKER;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.WINDOW_CALLS;
 import static dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy.BULKHEAD_MAX_WAIT;
@@ -110,8 +111,17 @@ final class SettingEffects {
                 ? null
                 : new Obstacle(
                         "it reaches no method or guard with the policy '" + policy + "', and a setting never adds one",
-                        "Add that policy's annotation or builder call, or remove the setting.",
+                        howToAdd(policy),
                         Reach.NO_POLICY);
+    }
+
+    private String howToAdd(Policy policy) {
+        String inCode = "Add that policy's annotation or builder call, or remove the setting.";
+        return ListingSettings.isListable(policy.name())
+                ? inCode + " For a host, a listed bean or a Spring Cloud breaker, list '" + policy.name()
+                        + "' with its other policies in "
+                        + ListingSettings.POLICIES.propertyOf(method.dependency().name()) + "."
+                : inCode;
     }
 
     private boolean declares(Policy policy) {

@@ -2,7 +2,7 @@ package dev.ballast.resilience.internal.failure;
 
 import java.util.function.Predicate;
 
-/** The calling thread's transaction, asked about only after a failure. */
+/** The calling thread's transaction, asked about after a failure and before work would leave the thread. */
 public interface TransactionState {
 
     TransactionState NONE = new TransactionState() {};

@@ -35,4 +35,8 @@ public final class ListingSettings {
             "Beans whose methods are calls to this dependency. After a # come the methods, such as find*.");
 
     private ListingSettings() {}
+
+    public static boolean isListable(String policy) {
+        return LISTABLE.contains(policy);
+    }
 }

@@ -31,18 +31,21 @@ final class TimeLimitStage extends Stage.Around {
 
     private final long attemptLimit;
     private final boolean isolate;
+    private final boolean staysInTransactions;
     private final boolean interrupt;
 
     TimeLimitStage(MethodContext method, Stage next) {
         super(method, next);
         attemptLimit = method.terms.attemptLimit();
         isolate = method.settings.get(TimeLimitPolicy.ISOLATE);
+        staysInTransactions = method.declaration.find(StaysInTransactions.class) != null;
         interrupt = method.settings.get(TimeLimitPolicy.INTERRUPT);
     }
 
     @Override
     public @Nullable Object run(Scope scope, long now) {
-        return isolate ? runIsolated(scope, now) : runHere(scope, now);
+        boolean stays = !isolate || (staysInTransactions && method.services.transactions().active());
+        return stays ? runHere(scope, now) : runIsolated(scope, now);
     }
 
     private @Nullable Object runHere(Scope scope, long now) {

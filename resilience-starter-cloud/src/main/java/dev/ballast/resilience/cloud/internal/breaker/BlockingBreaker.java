@@ -1,7 +1,6 @@
 package dev.ballast.resilience.cloud.internal.breaker;
 
 import dev.ballast.resilience.internal.failure.LastAnswer;
-import dev.ballast.resilience.internal.pipeline.Pipeline;
 import java.lang.reflect.Method;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -15,8 +14,8 @@ final class BlockingBreaker implements CircuitBreaker {
     private final BreakerName name;
     private final BlockingRoutes routes;
     private final boolean enabled;
-    private final LazyPipeline<Pipeline<BreakerCall>> ofCode;
-    private final LazyPipeline<Pipeline<BreakerCall>> ofRoutes;
+    private final LazyPipeline<TransactionWatch> ofCode;
+    private final LazyPipeline<TransactionWatch> ofRoutes;
 
     BlockingBreaker(BreakerRegistry registry, BreakerName name, BlockingRoutes routes) {
         this.name = name;
@@ -26,10 +25,10 @@ final class BlockingBreaker implements CircuitBreaker {
         ofRoutes = lazy(registry, name, BreakerUse.ROUTE);
     }
 
-    private static LazyPipeline<Pipeline<BreakerCall>> lazy(
+    private static LazyPipeline<TransactionWatch> lazy(
             BreakerRegistry registry, BreakerName name, BreakerUse use) {
         return new LazyPipeline<>(
-                name, () -> registry.pipeline(name, use, BreakerTarget.INSTANCE, BreakerTarget.INSTANCE));
+                name, () -> new TransactionWatch(registry.pipeline(name, use, BreakerTarget.INSTANCE, BreakerTarget.INSTANCE)));
     }
 
     LazyPipeline<?> pipeline() {
@@ -52,9 +51,9 @@ final class BlockingBreaker implements CircuitBreaker {
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // The value is the work's or the fallback's.
-    private <T> T call(LazyPipeline<Pipeline<BreakerCall>> pipeline, BreakerCall call) {
+    private <T> T call(LazyPipeline<TransactionWatch> pipeline, BreakerCall call) {
         try {
-            return (T) (enabled ? pipeline.get().call(call) : unprotected(call));
+            return (T) (enabled ? pipeline.get().beforeCall().call(call) : unprotected(call));
         } catch (Throwable thrown) {
             throw BlockingBreaker.<RuntimeException>asItself(BreakerCall.Judged.unwrap(thrown));
         }

@@ -1,5 +1,7 @@
 package dev.ballast.resilience.cloud.internal.breaker;
 
+import dev.ballast.resilience.internal.policy.fallback.FallbackOfEachCall;
+import dev.ballast.resilience.internal.policy.timelimit.StaysInTransactions;
 import dev.ballast.resilience.Dimension;
 import dev.ballast.resilience.cloud.BreakerConfig;
 import dev.ballast.resilience.internal.pipeline.CallTarget;
@@ -78,20 +80,23 @@ public final class BreakerDeclarations {
         if (use == BreakerUse.ROUTE) {
             policies.remove(HedgePolicy.HEDGE);
         }
-        if (use == BreakerUse.BLOCKING
+        boolean isolatedByDefault = use == BreakerUse.BLOCKING
                 && policies.contains(TimeLimitPolicy.TIME_LIMIT)
-                && !settings.chosen().contains(TimeLimitPolicy.ISOLATE)) {
+                && !settings.chosen().contains(TimeLimitPolicy.ISOLATE);
+        if (isolatedByDefault) {
             own = own.with(TimeLimitPolicy.ISOLATE, true, "the default of a blocking breaker");
         }
         if (!DependencySettings.isDeclared(settings, "optional")) {
             // Nothing shows whether a call's fallback will answer, so only the user can make it optional.
             own = own.with(FallbackPolicy.TRANSLATES, true, "the default of a breaker");
         }
-        return new MethodDeclaration<>(dependency, name.method(), name.place(), target)
+        MethodDeclaration<I> declaration = new MethodDeclaration<>(dependency, name.method(), name.place(), target)
                 .use(policies.toArray(new Policy[0]))
                 .declare(own)
                 .listedAs(name.dependency())
-                .with(new FallbackDeclaration<>(fallback, Dimension.COMPLETENESS));
+                .with(new FallbackDeclaration<>(fallback, Dimension.COMPLETENESS))
+                .with(new FallbackOfEachCall<>());
+        return isolatedByDefault ? declaration.with(new StaysInTransactions<>()) : declaration;
     }
 
     /** Whether it lists a time limit that has no value. */

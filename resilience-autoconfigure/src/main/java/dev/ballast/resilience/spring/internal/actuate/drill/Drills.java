@@ -1,5 +1,9 @@
 package dev.ballast.resilience.spring.internal.actuate.drill;
 
+import dev.ballast.resilience.internal.pipeline.Pipeline;
+import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
+import dev.ballast.resilience.internal.policy.fallback.FallbackOfEachCall;
+import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.Registration;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.engine.Policies;
@@ -90,11 +94,8 @@ public final class Drills implements CallListener {
             return null;
         }
         DrillPlan plan = DrillPlan.parse(fault, share, delay, duration, longest);
-        List<String> exposed = profile.withoutFallback();
-        if (plan.fault() == Drill.Fault.OFF && !exposed.isEmpty()) {
-            throw new IllegalArgumentException(
-                    "'" + dependency + "' cannot be switched off, because " + exposed.get(0)
-                            + " has no fallback that answers a rejection. Add @Degradable with one, or use the fault error to see it fail.");
+        if (plan.fault() == Drill.Fault.OFF) {
+            profile.methods().forEach(method -> requireFallback(dependency, method));
         }
         lock.lock();
         try {
@@ -106,6 +107,28 @@ public final class Drills implements CallListener {
         } finally {
             lock.unlock();
         }
+    }
+
+    private static void requireFallback(String dependency, Pipeline<?> method) {
+        if (!method.optionality().answersRejections()) {
+            throw new IllegalArgumentException("'" + dependency + "' cannot be switched off, because " + method.place()
+                    + " " + lackOf(method) + ", or use the fault error to see it fail.");
+        }
+    }
+
+    /** The cause, and the fix. */
+    private static String lackOf(Pipeline<?> method) {
+        boolean translates = method.policies().contains(FallbackPolicy.DEGRADABLE)
+                && method.settings().get(FallbackPolicy.TRANSLATES);
+        if (method.resolved().declaration().find(FallbackOfEachCall.class) == null) {
+            return translates
+                    ? "has a fallback that translates, and so may throw. Remove translates"
+                    : "has no fallback that answers a rejection. Add @Degradable with one";
+        }
+        return translates
+                ? "is not known to have a fallback that answers. If it has one, set "
+                        + DependencySettings.CRITICALITY.propertyOf(method.dependency().name()) + "=optional"
+                : "has no fallback that answers a rejection. Give its client or route one";
     }
 
     /** Returns null if the dependency is unknown. */

@@ -166,6 +166,15 @@ class OptionalityTest {
     }
 
     @Test
+    void aRefusalNamesTheSettingThatLetsAFallbackThrow() {
+        app(Answers.class)
+                .withPropertyValues("resilience.dependencies.answers.degradable.translates=true")
+                .run(context -> assertThatThrownBy(
+                                () -> context.getBean(Drills.class).start("answers", "off", null, null, null, "operator"))
+                        .hasMessageContaining("Remove translates"));
+    }
+
+    @Test
     void declaringItOptionalStillStartsAndIsReported() {
         app(Rethrows.class, Answers.class)
                 .withPropertyValues(

@@ -20,6 +20,7 @@
     <!-- One train is enough for the application that has Resilience4j too. -->
     <beside.skip>true</beside.skip>
     <spring-cloud.version>2025.0.0</spring-cloud.version>
+    <spring-retry.version>2.0.13</spring-retry.version>
     <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</test.jvm.flags>
   </properties>
 
@@ -59,6 +60,20 @@
     <dependency>
       <groupId>org.springframework.cloud</groupId>
       <artifactId>spring-cloud-starter-circuitbreaker-reactor-resilience4j</artifactId>
+    </dependency>
+    <!-- The MVC gateway of the earlier train has no Retry filter without it. -->
+    <dependency>
+      <groupId>org.springframework.retry</groupId>
+      <artifactId>spring-retry</artifactId>
+      <version>${spring-retry.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

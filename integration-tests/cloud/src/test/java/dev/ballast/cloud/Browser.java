@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** A client of the application under test. */
@@ -24,8 +25,11 @@ public record Browser(int port) {
     }
 
     public HttpResponse<String> send(String method, String path, String body) {
-        return CLIENT.sendAsync(request(method, path, body), HttpResponse.BodyHandlers.ofString())
-                .join();
+        return sendAsync(method, path, body).join();
+    }
+
+    public CompletableFuture<HttpResponse<String>> sendAsync(String method, String path, String body) {
+        return CLIENT.sendAsync(request(method, path, body), HttpResponse.BodyHandlers.ofString());
     }
 
     /** Returns once the head has come. */
@@ -57,6 +61,7 @@ public record Browser(int port) {
 
     private HttpRequest request(String method, String path, String body) {
         return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+                .header("Content-Type", body.startsWith("{") ? "application/json" : "text/plain")
                 .timeout(Duration.ofSeconds(20))
                 .method(
                         method,

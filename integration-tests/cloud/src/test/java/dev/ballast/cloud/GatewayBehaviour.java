@@ -12,6 +12,7 @@ import java.net.Socket;
 import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -34,7 +35,7 @@ public abstract class GatewayBehaviour {
     protected static Routes declare(Routes routes) {
         return routes.route("plain")
                 .setting("breaker.window-calls", "4")
-                .route("covered", "fallbackUri", "forward:/fallback/ok", "statusCodes", "500,404")
+                .route("covered", "fallbackUri", "forward:/fallback/ok", "statusCodes", "500, 404")
                 .setting("breaker.window-calls", "4")
                 .route("closed", "fallbackUri", "forward:/fallback/unavailable")
                 .route("listed", "statusCodes", "502")
@@ -46,8 +47,20 @@ public abstract class GatewayBehaviour {
                 .setting("time-limit.attempt", "1s")
                 .route("nested", "fallbackUri", "forward:/fallback/ok")
                 .breaker("inner", "statusCodes", "503")
-                .route("upload")
-                .route("unconfigured", "fallbackUri", "forward:/fallback/ok");
+                .path("marked")
+                .filter("AddResponseHeader=X-Outer,1")
+                .breaker("marked", "fallbackUri", "forward:/fallback/ok", "statusCodes", "503")
+                .filter("AddResponseHeader=X-Inner,1")
+                .setting("policies", "retry")
+                .path("mistaken")
+                .filter("CircuitBreaker=mistaken")
+                .filter("Retry=2")
+                .setting("policies", "retry")
+                .setting("retry.idempotency", "keyed")
+                .route("switched", "fallbackUri", "forward:/fallback/ok")
+                .setting("criticality", "optional")
+                .route("idle", "fallbackUri", "forward:/fallback/ok")
+                .route("upload");
     }
 
     @BeforeEach
@@ -124,10 +137,13 @@ public abstract class GatewayBehaviour {
     }
 
     @Test
-    void withoutAFallbackTheClientGetsTheListedStatus() {
-        SERVER.script("listed", status(502, "Bad"));
+    void withoutAFallbackTheClientGetsTheListedStatusAndItsRetryAfter() {
+        SERVER.script("listed", status(502, "Bad", "Retry-After: 7"));
 
-        assertThat(browser.get("/listed/1").statusCode()).isEqualTo(502);
+        HttpResponse<String> response = browser.get("/listed/1");
+
+        assertThat(response.statusCode()).isEqualTo(502);
+        assertThat(response.headers().allValues("Retry-After")).containsExactly("7");
         assertThat(browser.calls("listed")).containsEntry("failure", 1);
         assertThat(ballast).isNotDegraded();
     }
@@ -146,8 +162,10 @@ public abstract class GatewayBehaviour {
         assertThat(ballast).hasAttempts("plain", 4).isNotDegraded();
     }
 
+    /** Its three requests share one wait for the time limit. */
     @Test
-    void aTimeoutIs504AndClosesTheConnectionButABodyMayTakeLonger() {
+    void aTimeoutOfAReadOrAWriteIs504AndClosesTheConnectionButABodyMayTakeLonger() {
+        Service ofWrites = SERVER.script("v2", hangs());
         CountDownLatch next = new CountDownLatch(1);
         Service upstream = SERVER.script("limited", streams(next), hangs());
         java.util.Iterator<String> events = browser.stream("/limited/events")
@@ -155,8 +173,11 @@ public abstract class GatewayBehaviour {
                 .filter(line -> !line.isEmpty())
                 .iterator();
         assertThat(events.next()).isEqualTo("data:one");
+        CompletableFuture<HttpResponse<String>> write = browser.sendAsync("POST", "/retried/1", "order");
 
         assertThat(browser.get("/limited/1").statusCode()).isEqualTo(504);
+        assertThat(write.join().statusCode()).isEqualTo(504);
+        assertThat(ofWrites.requests).containsExactly("POST /v2/retried/1 order");
         await().untilAsserted(() -> assertThat(upstream.closedByClient).hasValue(1));
 
         next.countDown();
@@ -179,6 +200,40 @@ public abstract class GatewayBehaviour {
     }
 
     @Test
+    void aReplacedAttemptLeavesNoHeaderBehind() {
+        SERVER.script("marked", status(503, "Busy"), ok("Fine"), status(503, "Busy", "X-First: yes"));
+
+        HttpResponse<String> retried = browser.get("/marked/1");
+        HttpResponse<String> replaced = browser.get("/marked/1");
+
+        assertThat(retried.body()).isEqualTo("Fine");
+        assertThat(retried.headers().allValues("X-Inner")).containsExactly("1");
+        assertThat(retried.headers().allValues("X-Outer")).containsExactly("1");
+        assertThat(replaced.body()).isEqualTo("Try again later");
+        assertThat(replaced.headers().map()).doesNotContainKeys("X-Inner", "X-First");
+    }
+
+    @Test
+    void retriesThatDoNotDoWhatTheySeemToAreReportedBeforeAnyRequest() {
+        assertThat(browser.<List<String>>actuator("resilience/mistaken", "$.findings[*].code"))
+                .contains("second-retry-layer", "status-not-seen", "route-write-not-retried");
+    }
+
+    @Test
+    void aRouteIsSwitchedOffBeforeItsFirstRequestIfItIsDeclaredOptional() {
+        Service upstream = SERVER.script("switched", ok("Fine"));
+        String off = "{\"fault\": \"off\"}";
+
+        assertThat(browser.send("POST", "/actuator/drills/idle", off).body())
+                .contains("resilience.dependencies.idle.criticality=optional")
+                .doesNotContain("@Degradable");
+        assertThat(browser.send("POST", "/actuator/drills/switched", off).statusCode())
+                .isEqualTo(200);
+        assertThat(browser.get("/switched/1").body()).isEqualTo("Try again later");
+        assertThat(upstream.requests).isEmpty();
+    }
+
+    @Test
     void aReadIsNotRetriedIfTheUpstreamHasSpentItsRetries() {
         Service upstream = SERVER.script("v2", status(503, "Busy", "X-No-Retry: true"));
 
@@ -193,14 +248,6 @@ public abstract class GatewayBehaviour {
 
         assertThat(browser.send(method, "/retried/1", body).statusCode()).isEqualTo(503);
         assertThat(upstream.requests).hasSize(1);
-    }
-
-    @Test
-    void aWriteThatTimesOutIs504() {
-        Service upstream = SERVER.script("v2", hangs());
-
-        assertThat(browser.send("POST", "/retried/1", "order").statusCode()).isEqualTo(504);
-        assertThat(upstream.requests).containsExactly("POST /v2/retried/1 order");
     }
 
     @Test
@@ -227,6 +274,7 @@ public abstract class GatewayBehaviour {
         assertThat(browser.calls("upload").get("failure")).isEqualTo(before.get("failure"));
     }
 
+    /** Each gateway declares this route in code, so the scan of its properties does not find it. */
     @Test
     void theTestKitBreaksARouteThatHasHadNoRequest() {
         Service upstream = SERVER.script("unconfigured", ok("Fine"));

@@ -21,13 +21,18 @@ public final class Routes {
 
     /** The arguments of its breaker are pairs of a name and a value. */
     public Routes route(String id, String... arguments) {
+        return path(id).breaker(id, arguments);
+    }
+
+    /** A route that has no filter yet. */
+    public Routes path(String id) {
         name = id;
         routes++;
         filters = 0;
         set(".id", id);
         set(".uri", Upstream.SERVER.url());
         set(".predicates[0]", "Path=/" + id + "/**");
-        return breaker(id, arguments);
+        return this;
     }
 
     public Routes breaker(String id, String... arguments) {

@@ -16,6 +16,7 @@ import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.spring.internal.client.HttpClientsAutoConfiguration;
 import dev.ballast.resilience.spring.internal.config.OutcomesAutoConfiguration;
 import dev.ballast.resilience.spring.internal.config.engine.EngineAutoConfiguration;
+import dev.ballast.resilience.spring.internal.data.DatabaseAutoConfiguration;
 import dev.ballast.resilience.spring.internal.method.MethodAutoConfiguration;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -39,6 +40,12 @@ import org.springframework.cloud.client.circuitbreaker.ReactiveCircuitBreaker;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.http.ResponseEntity;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.embedded.EmbeddedDatabase;
+import org.springframework.jdbc.datasource.embedded.EmbeddedDatabaseBuilder;
+import org.springframework.jdbc.datasource.embedded.EmbeddedDatabaseType;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -119,6 +126,43 @@ class FactoriesTest {
                     assertThat(blocking(context, "other").run(Thread::currentThread))
                             .isSameAs(Thread.currentThread());
                 });
+    }
+
+    @Test
+    void workStaysInItsCallersTransactionUnlessIsolationWasChosenWhichIsReported() {
+        EmbeddedDatabase database = new EmbeddedDatabaseBuilder()
+                .setType(EmbeddedDatabaseType.H2)
+                .generateUniqueName(true)
+                .build();
+        JdbcTemplate jdbc = new JdbcTemplate(database);
+        jdbc.execute("create table notes (author varchar(20))");
+        application
+                .withConfiguration(AutoConfigurations.of(DatabaseAutoConfiguration.class))
+                .withPropertyValues(
+                        "resilience.defaults.time-limit.attempt=20s",
+                        "resilience.dependencies.chosen.time-limit.isolate=true")
+                .run(context -> {
+                    assertThat(blocking(context, "usual").run(Thread::currentThread))
+                            .isNotSameAs(Thread.currentThread());
+                    blocking(context, "chosen").run(() -> "Outside");
+                    assertThat(findings(context)).isEmpty();
+
+                    new TransactionTemplate(new JdbcTransactionManager(database)).executeWithoutResult(transaction -> {
+                        for (String id : List.of("usual", "chosen")) {
+                            blocking(context, id).run(() -> jdbc.update("insert into notes values (?)", id));
+                        }
+                        assertThat(blocking(context, "usual").run(Ballast::timeLeft))
+                                .isPresent();
+                        transaction.setRollbackOnly();
+                    });
+
+                    assertThat(jdbc.queryForList("select author from notes", String.class))
+                            .containsExactly("chosen");
+                    assertThat(context.getBean(Engine.class).findings().all())
+                            .extracting(finding -> finding.code() + " " + finding.dependency())
+                            .containsExactly("leaves-transaction chosen");
+                });
+        database.shutdown();
     }
 
     @Test
@@ -213,10 +257,22 @@ class FactoriesTest {
     }
 
     @Test
-    void aMisspeltSettingIsStillReported() {
+    void settingsThatNothingReadsAreReported() {
         application
-                .withPropertyValues("resilience.dependencies.late.breaker.open-four=3s")
-                .run(context -> assertThat(findings(context)).containsExactly("unknown-property"));
+                .withPropertyValues(
+                        "resilience.dependencies.late.breaker.open-four=3s",
+                        "resilience.dependencies.plain.retry.max-attempts=5",
+                        "resilience4j.timelimiter.instances.plain.timeoutDuration=2s")
+                .run(context -> {
+                    blocking(context, "plain");
+
+                    assertThat(findings(context))
+                            .containsExactlyInAnyOrder(
+                                    "unknown-property", "resilience4j-properties", "setting-ignored");
+                    assertThat(context.getBean(Engine.class).findings().all())
+                            .extracting(Finding::fix)
+                            .anyMatch(fix -> fix.contains("resilience.dependencies.plain.policies"));
+                });
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.ballast.cloud.webflux;
 
 import static dev.ballast.cloud.Upstream.*;
+import static dev.ballast.cloud.Upstream.status;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -28,8 +29,13 @@ import org.springframework.cloud.gateway.route.builder.RouteLocatorBuilder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.ResponseCookie;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
+import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.server.WebExceptionHandler;
+import reactor.core.publisher.Mono;
 import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
 
@@ -51,7 +57,11 @@ class WebFluxGatewayTest extends GatewayBehaviour {
     static void routes(DynamicPropertyRegistry properties) {
         declare(new Routes(properties, "webflux", "name"))
                 .route("throwing", "fallbackUri", "forward:/fallback/throws")
-                .route("resumed", "resumeWithoutError", "true");
+                .route("resumed", "resumeWithoutError", "true")
+                .route("chained", "fallbackUri", "forward:/spare/1", "statusCodes", "503")
+                .route("own")
+                .setting("time-limit.attempt", "50ms")
+                .setting("breaker.window-calls", "1");
     }
 
     @Test
@@ -99,6 +109,36 @@ class WebFluxGatewayTest extends GatewayBehaviour {
     }
 
     @Test
+    void aFallbackKeepsWhatOuterFiltersHaveSetAndNothingOfInnerOnes() {
+        SERVER.script("unconfigured", status(503, "Busy", "X-Edge: upstream"));
+
+        HttpResponse<String> response = browser.get("/unconfigured/1");
+
+        assertThat(response.body()).isEqualTo("Try again later");
+        assertThat(response.headers().allValues("X-Edge")).containsExactly("outer");
+        assertThat(response.headers().allValues("Set-Cookie")).containsExactly("outer=1");
+    }
+
+    @Test
+    void aFallbackThatIsAnotherRouteGetsAWriteAgain() {
+        Service first = SERVER.script("chained", status(503, "Busy"));
+        Service second = SERVER.script("spare", ok("From the spare"));
+
+        browser.send("POST", "/chained/1", "order");
+
+        assertThat(first.requests).containsExactly("POST /chained/1 order");
+        assertThat(second.requests).containsExactly("POST /spare/1 order");
+    }
+
+    @Test
+    void anErrorHandlerOfTheApplicationsSeesTheStatusOfATimeoutAndOfARejection() {
+        SERVER.script("own", hangs());
+
+        assertThat(browser.get("/own/1").headers().firstValue("X-Handled")).contains("504");
+        assertThat(browser.get("/own/1").headers().firstValue("X-Handled")).contains("503");
+    }
+
+    @Test
     void aWebSocketOutlivesTheTimeLimit() {
         List<String> echoes = new CopyOnWriteArrayList<>();
         WebSocket socket = HttpClient.newHttpClient()
@@ -125,6 +165,29 @@ class WebFluxGatewayTest extends GatewayBehaviour {
     @Import(FallbackPages.class)
     static class Gateway {
         @Bean
+        @Order(-2)
+        WebExceptionHandler ownErrors() {
+            return (exchange, failure) -> {
+                if (!exchange.getRequest().getPath().value().startsWith("/own/")) {
+                    return Mono.error(failure);
+                }
+                int status = failure instanceof ResponseStatusException named
+                        ? named.getStatusCode().value()
+                        : 500;
+                exchange.getResponse().getHeaders().set("X-Handled", String.valueOf(status));
+                return exchange.getResponse().setComplete();
+            };
+        }
+
+        private static GatewayFilter marks(String name) {
+            return (exchange, chain) -> {
+                exchange.getResponse().getHeaders().add("X-Edge", name);
+                exchange.getResponse().addCookie(ResponseCookie.from(name, "1").build());
+                return chain.filter(exchange);
+            };
+        }
+
+        @Bean
         RouteLocator routesInCode(RouteLocatorBuilder routes) {
             GatewayFilter echo = (exchange, chain) -> {
                 String failure = exchange.getRequest().getHeaders().getFirst("Execution-Exception-Type");
@@ -142,6 +205,14 @@ class WebFluxGatewayTest extends GatewayBehaviour {
                             route -> route.path("/coded/**")
                                     .filters(filters -> filters.circuitBreaker(
                                             breaker -> breaker.setFallbackUri("forward:/spare/1")))
+                                    .uri(SERVER.url()))
+                    .route(
+                            "unconfigured",
+                            route -> route.path("/unconfigured/**")
+                                    .filters(filters -> filters.filter(marks("outer"))
+                                            .circuitBreaker(breaker -> breaker.setFallbackUri("forward:/fallback/ok")
+                                                    .addStatusCode("503"))
+                                            .filter(marks("inner")))
                                     .uri(SERVER.url()))
                     .route(
                             "spare",

@@ -1,6 +1,5 @@
 package dev.ballast.resilience.internal.engine;
 
-import dev.ballast.resilience.internal.settings.ListingSettings;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.BREAKER;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.WINDOW_CALLS;
 import static dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy.BULKHEAD_MAX_WAIT;
@@ -31,6 +30,7 @@ import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
 import dev.ballast.resilience.internal.policy.stale.StalePolicy;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
 import dev.ballast.resilience.internal.settings.DependencySettings;
+import dev.ballast.resilience.internal.settings.ListingSettings;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.Settings;
 import java.time.Duration;
@@ -120,7 +120,8 @@ final class SettingEffects {
         return ListingSettings.isListable(policy.name())
                 ? inCode + " For a host, a listed bean or a Spring Cloud breaker, list '" + policy.name()
                         + "' with its other policies in "
-                        + ListingSettings.POLICIES.propertyOf(method.dependency().name()) + "."
+                        + ListingSettings.POLICIES.propertyOf(
+                                method.dependency().name()) + "."
                 : inCode;
     }
 

@@ -64,7 +64,7 @@ public class CloudBreakersAutoConfiguration {
         return new BreakerStartup(registry, listed, allHosts, () -> {
             // With lazy initialisation, their customizers have not run yet.
             beans.getBeansOfType(AbstractCircuitBreakerFactory.class);
-            SecondLibraryCheck.report(beans, registry.engine().findings());
+            SecondLibraryCheck.report(beans, environment, registry.engine().findings());
             return beans.getBeanProvider(KnownClients.class).stream()
                     .flatMap(clients -> clients.prepare().stream())
                     .toList();

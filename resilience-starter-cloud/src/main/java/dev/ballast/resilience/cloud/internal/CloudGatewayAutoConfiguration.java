@@ -1,7 +1,10 @@
 package dev.ballast.resilience.cloud.internal;
 
 import dev.ballast.resilience.cloud.internal.breaker.BlockingBreakerFactory;
+import dev.ballast.resilience.cloud.internal.breaker.BreakerRegistry;
+import dev.ballast.resilience.cloud.internal.breaker.ReactiveBreakerFactory;
 import dev.ballast.resilience.cloud.internal.gateway.BreakerFilterFactory;
+import dev.ballast.resilience.cloud.internal.gateway.RouteScan;
 import dev.ballast.resilience.cloud.internal.gateway.ServletRoutes;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.spring.internal.server.inbound.HttpServerSupport;
@@ -11,9 +14,11 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.cloud.client.circuitbreaker.ReactiveCircuitBreakerFactory;
+import org.springframework.cloud.gateway.config.GatewayProperties;
 import org.springframework.cloud.gateway.config.conditional.ConditionalOnEnabledFilter;
 import org.springframework.cloud.gateway.filter.factory.FallbackHeadersGatewayFilterFactory;
 import org.springframework.cloud.gateway.filter.factory.SpringCloudCircuitBreakerFilterFactory;
+import org.springframework.cloud.gateway.server.mvc.config.GatewayMvcProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.web.reactive.DispatcherHandler;
@@ -42,6 +47,12 @@ public class CloudGatewayAutoConfiguration {
             return new BreakerFilterFactory(breakers, dispatcher, server::getIfAvailable);
         }
 
+        @Bean
+        @ConditionalOnBean(ReactiveBreakerFactory.class)
+        RouteScan ballastWebFluxRouteScan(BreakerRegistry registry, GatewayProperties gateway) {
+            return RouteScan.WebFlux.of(registry, gateway);
+        }
+
         /** The gateway declares this filter only beside Resilience4j's. */
         @Bean
         @ConditionalOnMissingBean
@@ -58,6 +69,11 @@ public class CloudGatewayAutoConfiguration {
         @Bean
         ServletRoutes ballastServletRoutes(Engine engine) {
             return new ServletRoutes(engine);
+        }
+
+        @Bean
+        RouteScan ballastMvcRouteScan(BreakerRegistry registry, ObjectProvider<GatewayMvcProperties> gateway) {
+            return RouteScan.Mvc.of(registry, gateway);
         }
     }
 }

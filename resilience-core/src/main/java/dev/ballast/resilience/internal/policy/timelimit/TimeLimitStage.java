@@ -44,7 +44,8 @@ final class TimeLimitStage extends Stage.Around {
 
     @Override
     public @Nullable Object run(Scope scope, long now) {
-        boolean stays = !isolate || (staysInTransactions && method.services.transactions().active());
+        boolean stays = !isolate
+                || (staysInTransactions && method.services.transactions().active());
         return stays ? runHere(scope, now) : runIsolated(scope, now);
     }
 

@@ -25,10 +25,11 @@ final class BlockingBreaker implements CircuitBreaker {
         ofRoutes = lazy(registry, name, BreakerUse.ROUTE);
     }
 
-    private static LazyPipeline<TransactionWatch> lazy(
-            BreakerRegistry registry, BreakerName name, BreakerUse use) {
+    private static LazyPipeline<TransactionWatch> lazy(BreakerRegistry registry, BreakerName name, BreakerUse use) {
         return new LazyPipeline<>(
-                name, () -> new TransactionWatch(registry.pipeline(name, use, BreakerTarget.INSTANCE, BreakerTarget.INSTANCE)));
+                name,
+                () -> new TransactionWatch(
+                        registry.pipeline(name, use, BreakerTarget.INSTANCE, BreakerTarget.INSTANCE)));
     }
 
     LazyPipeline<?> pipeline() {

@@ -1,7 +1,5 @@
 package dev.ballast.resilience.cloud.internal.breaker;
 
-import dev.ballast.resilience.internal.policy.fallback.FallbackOfEachCall;
-import dev.ballast.resilience.internal.policy.timelimit.StaysInTransactions;
 import dev.ballast.resilience.Dimension;
 import dev.ballast.resilience.cloud.BreakerConfig;
 import dev.ballast.resilience.internal.pipeline.CallTarget;
@@ -10,8 +8,10 @@ import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
 import dev.ballast.resilience.internal.policy.fallback.Fallback;
 import dev.ballast.resilience.internal.policy.fallback.FallbackDeclaration;
+import dev.ballast.resilience.internal.policy.fallback.FallbackOfEachCall;
 import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
 import dev.ballast.resilience.internal.policy.hedge.HedgePolicy;
+import dev.ballast.resilience.internal.policy.timelimit.StaysInTransactions;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
 import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.Settings;

@@ -136,6 +136,11 @@ public final class BreakerRegistry {
                 name, spellingOf(name), BreakerUse.REACTIVE, BreakerTarget.INSTANCE, BreakerTarget.INSTANCE));
     }
 
+    /** Lists a route's breaker before its first request. The pipeline that serves it will take over the row. */
+    public Pipeline<?> showRoute(String id) {
+        return pipeline(nameOf(id), BreakerUse.ROUTE, BreakerTarget.INSTANCE, BreakerTarget.INSTANCE);
+    }
+
     <I> Pipeline<I> pipeline(BreakerName name, BreakerUse use, CallTarget<I> target, Fallback<I> fallback) {
         String dependency = spellingOf(name);
         MethodDeclaration<I> declaration = declarations.of(name, dependency, use, target, fallback);

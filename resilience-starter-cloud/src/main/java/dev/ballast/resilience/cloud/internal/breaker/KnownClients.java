@@ -2,7 +2,7 @@ package dev.ballast.resilience.cloud.internal.breaker;
 
 import java.util.List;
 
-/** Clients whose breakers are known at start-up, although Spring Cloud creates them only for a call. */
+/** Clients or routes whose breakers are known at start-up, although Spring Cloud creates them only for a call. */
 public interface KnownClients {
 
     /** Builds their pipelines, and returns their mistakes. */

@@ -28,7 +28,8 @@ final class TransactionWatch {
             String cause = hedged ? "hedge" : pipeline.settings().describe(TimeLimitPolicy.ISOLATE);
             pipeline.report(
                     "leaves-transaction",
-                    "It is called inside a transaction, but " + cause + " runs its work on another thread. The work sees"
+                    "It is called inside a transaction, but " + cause
+                            + " runs its work on another thread. The work sees"
                             + " none of that transaction's writes, and is not rolled back with it.",
                     "Call it before or after the transaction, or remove " + (hedged ? "hedge." : "that setting."));
         }

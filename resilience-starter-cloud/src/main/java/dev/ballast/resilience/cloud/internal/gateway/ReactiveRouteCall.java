@@ -2,6 +2,7 @@ package dev.ballast.resilience.cloud.internal.gateway;
 
 import static org.springframework.cloud.gateway.support.ServerWebExchangeUtils.CLIENT_RESPONSE_ATTR;
 import static org.springframework.cloud.gateway.support.ServerWebExchangeUtils.CLIENT_RESPONSE_CONN_ATTR;
+import static org.springframework.cloud.gateway.support.ServerWebExchangeUtils.CLIENT_RESPONSE_HEADER_NAMES;
 import static org.springframework.cloud.gateway.support.ServerWebExchangeUtils.GATEWAY_ALREADY_PREFIXED_ATTR;
 
 import dev.ballast.resilience.ResilienceException;
@@ -41,6 +42,7 @@ final class ReactiveRouteCall {
     private final Engine engine;
     private final Supplier<@Nullable HttpServerSupport> server;
     private final @Nullable RequestScope request;
+    private final ResponseHead beforeAttempts;
     private final boolean insideAnother;
     private final boolean prefixed;
     private volatile boolean attempted;
@@ -57,6 +59,7 @@ final class ReactiveRouteCall {
         this.config = config;
         this.engine = engine;
         this.server = server;
+        beforeAttempts = new ResponseHead(exchange.getResponse());
         Scope scope = context.getOrDefault(Scope.KEY, null);
         request = scope == null ? null : scope.request();
         ReactiveRouteCall outer = context.getOrDefault(ReactiveRouteCall.class, null);
@@ -182,7 +185,10 @@ final class ReactiveRouteCall {
         if (!prefixed) {
             attributes.remove(GATEWAY_ALREADY_PREFIXED_ATTR);
         }
+        // Or the gateway would remove these again, and with them the values that filters further out have set.
+        attributes.remove(CLIENT_RESPONSE_HEADER_NAMES);
         ServerWebExchangeUtils.reset(exchange);
+        beforeAttempts.restore();
         exchange.getResponse().setStatusCode(null);
     }
 }

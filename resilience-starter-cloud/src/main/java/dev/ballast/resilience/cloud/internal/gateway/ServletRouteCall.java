@@ -18,6 +18,7 @@ import org.springframework.cloud.gateway.server.mvc.filter.CircuitBreakerFilterF
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.HttpStatusCode;
 import org.springframework.http.client.ClientHttpResponse;
 import org.springframework.web.context.request.RequestContextHolder;
 import org.springframework.web.context.request.ServletRequestAttributes;
@@ -39,6 +40,7 @@ final class ServletRouteCall implements BreakerCall {
     private final Engine engine;
     private final @Nullable HttpServletRequest incoming;
     private volatile @Nullable ServerRequest outgoing;
+    private volatile @Nullable String retryAfter;
 
     ServletRouteCall(Supplier<?> chain, Function<Throwable, ?> gatewayFallback, Engine engine) {
         this.chain = chain;
@@ -58,7 +60,9 @@ final class ServletRouteCall implements BreakerCall {
         try {
             return chain.get();
         } catch (CircuitBreakerStatusCodeException listed) {
-            throw RouteRules.listedStatus(listed, listed.getStatusCode().value(), discardResponse(), engine);
+            HttpHeaders headers = discardResponse();
+            retryAfter = headers.getFirst(HttpHeaders.RETRY_AFTER);
+            throw RouteRules.listedStatus(listed, listed.getStatusCode().value(), headers, engine);
         } catch (RuntimeException failure) {
             discardResponse();
             throw failure;
@@ -78,6 +82,10 @@ final class ServletRouteCall implements BreakerCall {
         Throwable failure = RouteRules.failureBehind(thrown);
         if (hasFallbackPath()) {
             return gatewayFallback.apply(failure);
+        }
+        String pause = retryAfter;
+        if (failure instanceof CircuitBreakerStatusCodeException listed && pause != null) {
+            throw new StatusWithRetryAfter(listed.getStatusCode(), pause);
         }
         // The gateway would answer each of these with 500.
         if (failure instanceof RuntimeException named
@@ -128,5 +136,24 @@ final class ServletRouteCall implements BreakerCall {
             // The connection is gone already.
         }
         return response.getHeaders();
+    }
+
+    /** The gateway's own exception keeps nothing of the upstream's response but its status. */
+    private static final class StatusWithRetryAfter extends CircuitBreakerStatusCodeException {
+        private static final long serialVersionUID = 1;
+
+        private final String retryAfter;
+
+        StatusWithRetryAfter(HttpStatusCode status, String retryAfter) {
+            super(status);
+            this.retryAfter = retryAfter;
+        }
+
+        @Override
+        public HttpHeaders getHeaders() {
+            HttpHeaders headers = new HttpHeaders();
+            headers.set(HttpHeaders.RETRY_AFTER, retryAfter);
+            return headers;
+        }
     }
 }

@@ -1,16 +1,16 @@
 package dev.ballast.resilience.spring.internal.actuate.drill;
 
-import dev.ballast.resilience.internal.pipeline.Pipeline;
-import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
-import dev.ballast.resilience.internal.policy.fallback.FallbackOfEachCall;
-import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.Registration;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.engine.Policies;
 import dev.ballast.resilience.internal.ledger.observation.CallListener;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
+import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.policy.drill.Drill;
+import dev.ballast.resilience.internal.policy.fallback.FallbackOfEachCall;
+import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
 import dev.ballast.resilience.internal.scope.Degradation;
+import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.time.Clock;
 import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.internal.time.Platform;
@@ -127,7 +127,8 @@ public final class Drills implements CallListener {
         }
         return translates
                 ? "is not known to have a fallback that answers. If it has one, set "
-                        + DependencySettings.CRITICALITY.propertyOf(method.dependency().name()) + "=optional"
+                        + DependencySettings.CRITICALITY.propertyOf(
+                                method.dependency().name()) + "=optional"
                 : "has no fallback that answers a rejection. Give its client or route one";
     }
 

@@ -169,8 +169,8 @@ class OptionalityTest {
     void aRefusalNamesTheSettingThatLetsAFallbackThrow() {
         app(Answers.class)
                 .withPropertyValues("resilience.dependencies.answers.degradable.translates=true")
-                .run(context -> assertThatThrownBy(
-                                () -> context.getBean(Drills.class).start("answers", "off", null, null, null, "operator"))
+                .run(context -> assertThatThrownBy(() ->
+                                context.getBean(Drills.class).start("answers", "off", null, null, null, "operator"))
                         .hasMessageContaining("Remove translates"));
     }
 

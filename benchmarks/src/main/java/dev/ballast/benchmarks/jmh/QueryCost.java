@@ -8,11 +8,9 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.function.ToDoubleFunction;
 import javax.sql.DataSource;
 import net.ttddyy.dsproxy.support.ProxyDataSourceBuilder;
 import org.springframework.aop.framework.AopProxyUtils;
@@ -66,40 +64,27 @@ public final class QueryCost {
         }
     }
 
-    /** For each round, the nanoseconds of a query in each variant. */
-    private static List<double[]> measure(List<Variant> variants, Duration duration) throws SQLException {
-        List<double[]> rounds = new ArrayList<>();
-        for (long end = System.nanoTime() + duration.toNanos(); System.nanoTime() - end < 0; ) {
-            double[] round = new double[variants.size()];
-            for (int turn = 0; turn < round.length; turn++) {
-                int variant = (turn + rounds.size()) % round.length;
-                long began = System.nanoTime();
-                for (int i = 0; i < QUERIES_PER_TURN; i++) {
-                    Applications.expect(1, variants.get(variant).query.call());
-                }
-                round[variant] = (System.nanoTime() - began) / (double) QUERIES_PER_TURN;
-            }
-            rounds.add(round);
-        }
-        return rounds;
+    private static Turns measure(List<Variant> variants, Duration duration) throws SQLException {
+        return Turns.measure(
+                variants.stream()
+                        .<Guard.Work<?, SQLException>>map(Variant::query)
+                        .toList(),
+                1,
+                QUERIES_PER_TURN,
+                duration);
     }
 
-    private static void print(List<Variant> variants, List<double[]> rounds) {
+    private static void print(List<Variant> variants, Turns turns) {
         System.out.printf("| Variant | A query | More than the bare pool |%n|---|--:|--:|%n");
         for (int i = 0; i < variants.size(); i++) {
-            int variant = i;
             System.out.printf(
                     Locale.ROOT,
                     "| %s | %,.0f ns | %,.0f ns, %.1f%% |%n",
                     variants.get(i).name,
-                    median(rounds, round -> round[variant]),
-                    median(rounds, round -> round[variant] - round[0]),
-                    median(rounds, round -> 100 * (round[variant] / round[0] - 1)));
+                    turns.nanos(i),
+                    turns.extraNanos(i),
+                    turns.extraPercent(i));
         }
-    }
-
-    private static double median(List<double[]> rounds, ToDoubleFunction<double[]> figure) {
-        return rounds.stream().mapToDouble(figure).sorted().toArray()[rounds.size() / 2];
     }
 
     private record Variant(String name, Guard.Work<Integer, SQLException> query) {}

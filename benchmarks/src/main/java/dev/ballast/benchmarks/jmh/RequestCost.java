@@ -1,18 +1,17 @@
 package dev.ballast.benchmarks.jmh;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.ballast.resilience.Guard;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
@@ -70,16 +69,17 @@ public final class RequestCost {
                 warmUp(variants, server);
                 for (String body : BODIES) {
                     long before = protectedCalls(protecting);
-                    List<double[]> rounds = measure(variants, URI.create(server + "/" + body), MEASURED);
-                    Applications.expect((long) rounds.size() * REQUESTS_PER_TURN, protectedCalls(protecting) - before);
+                    Turns turns = measure(variants, URI.create(server + "/" + body), MEASURED);
+                    Applications.expect(
+                            (long) turns.rounds().size() * REQUESTS_PER_TURN, protectedCalls(protecting) - before);
                     System.out.printf(
                             Locale.ROOT,
                             "| %s | %s | %.0f µs | %s | %s |%n",
                             name,
                             body,
-                            median(rounds, round -> round[0]),
-                            excess(rounds, 1),
-                            excess(rounds, 2));
+                            turns.nanos(0) / 1e3,
+                            excess(turns, 1),
+                            excess(turns, 2));
                 }
             }
         }
@@ -149,34 +149,19 @@ public final class RequestCost {
         System.out.println("The JIT compiler has not settled, so the next figures are too high.");
     }
 
-    /** For each round, the microseconds of a request in each variant. */
-    private static List<double[]> measure(List<Function<URI, Product>> variants, URI uri, Duration duration) {
-        List<double[]> rounds = new ArrayList<>();
-        for (long end = System.nanoTime() + duration.toNanos(); System.nanoTime() - end < 0; ) {
-            double[] round = new double[variants.size()];
-            for (int turn = 0; turn < round.length; turn++) {
-                int variant = (turn + rounds.size()) % round.length;
-                long began = System.nanoTime();
-                for (int i = 0; i < REQUESTS_PER_TURN; i++) {
-                    Applications.expect(PRODUCT, variants.get(variant).apply(uri));
-                }
-                round[variant] = (System.nanoTime() - began) / 1e3 / REQUESTS_PER_TURN;
-            }
-            rounds.add(round);
-        }
-        return rounds;
+    private static Turns measure(List<Function<URI, Product>> variants, URI uri, Duration duration) {
+        return Turns.measure(
+                variants.stream()
+                        .<Guard.Work<?, RuntimeException>>map(client -> () -> client.apply(uri))
+                        .toList(),
+                PRODUCT,
+                REQUESTS_PER_TURN,
+                duration);
     }
 
-    private static String excess(List<double[]> rounds, int variant) {
+    private static String excess(Turns turns, int variant) {
         return String.format(
-                Locale.ROOT,
-                "%+.1f µs, %+.1f%%",
-                median(rounds, round -> round[variant] - round[0]),
-                median(rounds, round -> 100 * (round[variant] / round[0] - 1)));
-    }
-
-    private static double median(List<double[]> rounds, ToDoubleFunction<double[]> figure) {
-        return rounds.stream().mapToDouble(figure).sorted().toArray()[rounds.size() / 2];
+                Locale.ROOT, "%+.1f µs, %+.1f%%", turns.extraNanos(variant) / 1e3, turns.extraPercent(variant));
     }
 
     record Product(String sku, int cents, List<String> reviews) {}

@@ -199,8 +199,7 @@ public final class BallastKit implements AssertProvider<BallastAssert> {
     private boolean mayComeLater(String name) {
         boolean hasTargets = listed.all().stream()
                 .filter(listing -> RelaxedNames.uniform(listing.dependency()).equals(RelaxedNames.uniform(name)))
-                .anyMatch(listing ->
-                        !listing.beans().isEmpty() || !listing.hosts().isEmpty());
+                .anyMatch(ListedPolicies.Listing::hasTargets);
         return !hasTargets
                 && engine.dependencies().stream().noneMatch(known -> RelaxedNames.isSlip(name, known.name()));
     }

@@ -16,6 +16,7 @@ import dev.ballast.resilience.internal.pipeline.Stage;
 import dev.ballast.resilience.internal.pipeline.StatusSink;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.SettingGroup;
+import dev.ballast.resilience.internal.settings.Settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -55,7 +56,7 @@ public final class TimeLimitPolicy extends Policy {
     public void validate(ResolvedMethod method, List<String> problems) {
         if (method.settings().find(ATTEMPT_LIMIT) != null) {
             method.checkAtMost(ATTEMPT_LIMIT, TOTAL_LIMIT, problems);
-        } else if (method.settings().find(TOTAL_LIMIT) == null) {
+        } else if (!hasValue(method.settings())) {
             problems.add("its time limit has no value. Set attempt or total, or "
                     + ATTEMPT_LIMIT.propertyOf(method.dependency()) + ".");
         }
@@ -80,6 +81,11 @@ public final class TimeLimitPolicy extends Policy {
         RecentLatencies latencies = latenciesOf(method);
         status.with(
                 "p99Millis", latencies.count() == 0 ? null : TimeUnit.NANOSECONDS.toMillis(latencies.percentile(0.99)));
+    }
+
+    /** Whether the settings give a limit of either kind. */
+    public static boolean hasValue(Settings settings) {
+        return settings.find(ATTEMPT_LIMIT) != null || settings.find(TOTAL_LIMIT) != null;
     }
 
     /** Of the attempts that answered, or timed out after their full limit. The method must use this policy. */

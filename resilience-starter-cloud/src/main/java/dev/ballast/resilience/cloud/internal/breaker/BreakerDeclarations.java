@@ -58,7 +58,7 @@ public final class BreakerDeclarations {
         CodeConfig code = codeOf(name);
         Set<Policy> policies = new HashSet<>(code.policies());
         policies.add(BreakerPolicy.BREAKER);
-        if (hasLimit(settingsOf(name, code))) {
+        if (TimeLimitPolicy.hasValue(settingsOf(name, code))) {
             policies.add(TimeLimitPolicy.TIME_LIMIT);
         }
         policies = new HashSet<>(
@@ -101,12 +101,8 @@ public final class BreakerDeclarations {
 
     /** Whether it lists a time limit that has no value. */
     boolean lacksLimit(BreakerName name) {
-        return policiesOf(name).contains(TimeLimitPolicy.TIME_LIMIT) && !hasLimit(settingsOf(name, codeOf(name)));
-    }
-
-    private static boolean hasLimit(Settings settings) {
-        return settings.find(TimeLimitPolicy.ATTEMPT_LIMIT) != null
-                || settings.find(TimeLimitPolicy.TOTAL_LIMIT) != null;
+        return policiesOf(name).contains(TimeLimitPolicy.TIME_LIMIT)
+                && !TimeLimitPolicy.hasValue(settingsOf(name, codeOf(name)));
     }
 
     private CodeConfig codeOf(BreakerName name) {

@@ -1,6 +1,5 @@
 package dev.ballast.resilience.cloud.internal.breaker;
 
-import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.spring.internal.config.engine.LateDependencies;
 import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
 import java.util.LinkedHashSet;
@@ -43,8 +42,7 @@ public final class BreakerStartup implements LateDependencies, ListedPolicies.Na
         problems.addAll(registry.start());
         Set<String> names =
                 new LinkedHashSet<>(registry.declarations().configured().keySet());
-        listed.writtenNames().stream()
-                .filter(this::isUnknown)
+        listed.namesUnknownTo(registry.engine()).stream()
                 // A host gets a time limit of its own if none is set.
                 .filter(name -> !listsUnnamedHosts || !registry.declarations().lacksLimit(BreakerName.of(name)))
                 .forEach(names::add);
@@ -54,10 +52,9 @@ public final class BreakerStartup implements LateDependencies, ListedPolicies.Na
         }
         if (problems.isEmpty() && !listsUnnamedHosts) {
             listed.all().stream()
-                    .filter(listing ->
-                            listing.hosts().isEmpty() && listing.beans().isEmpty())
+                    .filter(listing -> !listing.hasTargets())
                     .map(ListedPolicies.Listing::dependency)
-                    .filter(this::isUnknown)
+                    .filter(name -> ListedPolicies.isUnknownTo(registry.engine(), name))
                     .forEach(this::show);
         }
         return List.copyOf(problems);
@@ -83,10 +80,5 @@ public final class BreakerStartup implements LateDependencies, ListedPolicies.Na
     /** Lists it in the endpoints before its first call. Its real pipeline will take over the row. */
     private void show(String name) {
         registry.pipeline(BreakerName.of(name), BreakerUse.REACTIVE, BreakerTarget.INSTANCE, BreakerTarget.INSTANCE);
-    }
-
-    private boolean isUnknown(String name) {
-        Engine engine = registry.engine();
-        return engine.dependency(ListedPolicies.spellingIn(engine, name)) == null;
     }
 }

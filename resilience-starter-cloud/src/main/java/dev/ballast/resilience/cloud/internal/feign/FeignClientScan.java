@@ -88,7 +88,7 @@ final class FeignClientScan implements KnownClients {
     /** Policies with neither hosts nor beans reach a client only through its breakers. */
     private void reportIfListed(String name, Class<?> type) {
         beans.getBean(ListedPolicies.class).all().stream()
-                .filter(listing -> listing.hosts().isEmpty() && listing.beans().isEmpty())
+                .filter(listing -> !listing.hasTargets())
                 .filter(listing -> RelaxedNames.uniform(listing.dependency()).equals(RelaxedNames.uniform(name)))
                 .map(
                         listing -> new Finding(

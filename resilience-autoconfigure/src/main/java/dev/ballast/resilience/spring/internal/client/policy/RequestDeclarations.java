@@ -2,7 +2,6 @@ package dev.ballast.resilience.spring.internal.client.policy;
 
 import static dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy.ATTEMPT_LIMIT;
 import static dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy.TIME_LIMIT;
-import static dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy.TOTAL_LIMIT;
 
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.engine.Policies;
@@ -10,6 +9,7 @@ import dev.ballast.resilience.internal.pipeline.MethodDeclaration;
 import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.policy.hedge.HedgePolicy;
 import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
+import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
 import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.InvalidSettingsException;
 import dev.ballast.resilience.internal.settings.ListingSettings;
@@ -18,11 +18,8 @@ import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
 import dev.ballast.resilience.spring.internal.config.properties.PropertySettings;
 import dev.ballast.resilience.spring.internal.config.properties.SettingValueParser;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 
@@ -95,44 +92,26 @@ final class RequestDeclarations {
         return forAll.contains(TIME_LIMIT) && settings.defaults().get(TIME_LIMIT.enabled()) && lacksLimit(OTHER_HOSTS);
     }
 
-    /** What would go wrong at the first request to some host. An engine of its own tries each, and is thrown away. */
+    /** What would go wrong at the first request to some host. */
     List<String> problemsOfLaterHosts(Engine engine) {
-        Map<String, MethodDeclaration<PolicyRequest<?>>> trials = new LinkedHashMap<>();
-        trials.put("", ofHost("HOST").at(PROPERTY));
+        List<String> ofAll = engine.problemsOf(ofHost("HOST").at(PROPERTY));
+        if (!ofAll.isEmpty()) {
+            // The fix for all hosts is a default, and each host would repeat the mistake.
+            return ofAll.stream()
+                    .map(problem -> problem.replace("resilience.dependencies.HOST.", "resilience.defaults."))
+                    .toList();
+        }
         // A name that the engine knows is most likely no host, and its settings suit its own policies.
-        for (String name : namesWithoutDependency(engine)) {
-            // Nor is one that is optional, where it may be that of a breaker with a fallback.
-            if (!(DependencySettings.isDeclared(settings.dependency(name), "optional")
-                    && namedByCallers.getAsBoolean())) {
-                trials.put(name, ofHost(name));
-            }
-        }
-        List<String> problems = new ArrayList<>();
-        for (Map.Entry<String, MethodDeclaration<PolicyRequest<?>>> trial : trials.entrySet()) {
-            Engine scratch = Engine.builder(engine.platform())
-                    .settings(settings)
-                    .withStartUp()
-                    .build();
-            try {
-                problems.addAll(Engine.lateProblems(scratch.pipeline(trial.getValue())));
-            } catch (InvalidSettingsException invalid) {
-                problems.addAll(invalid.problems());
-            }
-            if (trial.getKey().isEmpty() && !problems.isEmpty()) {
-                // The fix for all hosts is a default, and each host would repeat the mistake.
-                return problems.stream()
-                        .map(problem -> problem.replace("resilience.dependencies.HOST.", "resilience.defaults."))
-                        .toList();
-            }
-        }
-        return problems;
+        return namesWithoutDependency(engine).stream()
+                // Nor is one that is optional, where it may be that of a breaker with a fallback.
+                .filter(name -> !(DependencySettings.isDeclared(settings.dependency(name), "optional")
+                        && namedByCallers.getAsBoolean()))
+                .flatMap(name -> engine.problemsOf(ofHost(name)).stream())
+                .toList();
     }
 
-    /** The names that have settings, and no dependency so far. */
     List<String> namesWithoutDependency(Engine engine) {
-        return listed.writtenNames().stream()
-                .filter(name -> engine.dependency(ListedPolicies.spellingIn(engine, name)) == null)
-                .toList();
+        return listed.namesUnknownTo(engine);
     }
 
     boolean hasOwnSettings(String dependency) {
@@ -140,8 +119,7 @@ final class RequestDeclarations {
     }
 
     private boolean lacksLimit(String dependency) {
-        Settings chosen = ownSettings(dependency).over(settings.defaults());
-        return chosen.find(ATTEMPT_LIMIT) == null && chosen.find(TOTAL_LIMIT) == null;
+        return !TimeLimitPolicy.hasValue(ownSettings(dependency).over(settings.defaults()));
     }
 
     private Settings ownSettings(String dependency) {

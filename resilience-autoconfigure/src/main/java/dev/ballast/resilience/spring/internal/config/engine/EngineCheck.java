@@ -35,8 +35,7 @@ public record EngineCheck(
         ListedPolicies listed = beans.getBean(ListedPolicies.class);
         // One whose bean is lazy, or whose declaration has a mistake, has no method yet. Its keys are not misspelt.
         listed.all().stream()
-                .filter(listing ->
-                        !listing.beans().isEmpty() || !listing.hosts().isEmpty())
+                .filter(ListedPolicies.Listing::hasTargets)
                 .forEach(listing ->
                         methods.putIfAbsent(ListedPolicies.spellingIn(engine, listing.dependency()), List.of()));
         PropertyKeyCheck keys = new PropertyKeyCheck(settings, beans, environment, methods);

@@ -45,8 +45,8 @@ public final class ListedPolicies {
         return listings;
     }
 
-    /** The names below {@code resilience.dependencies} that have any setting, as their keys spell them. */
-    public List<String> writtenNames() {
+    /** The names below {@code resilience.dependencies} that have a setting but no dependency so far, as their keys spell them. */
+    public List<String> namesUnknownTo(Engine engine) {
         Map<String, String> names = new TreeMap<>();
         for (WrittenKeys.Key key : settings.keys().all()) {
             Setting<?> setting = DependencyKey.settingOf(key.name());
@@ -55,7 +55,7 @@ public final class ListedPolicies {
                 names.putIfAbsent(RelaxedNames.uniform(name), name);
             }
         }
-        return List.copyOf(names.values());
+        return names.values().stream().filter(name -> isUnknownTo(engine, name)).toList();
     }
 
     /** What is listed for the method, else for its dependency, else as a default. An empty set is a choice too. */
@@ -66,6 +66,11 @@ public final class ListedPolicies {
         return chosen.chosen().contains(POLICIES)
                 ? Optional.of(Policies.named(valid(chosen).get(POLICIES)))
                 : Optional.empty();
+    }
+
+    /** Whether the engine has no dependency of that name, in any spelling. */
+    public static boolean isUnknownTo(Engine engine, String dependency) {
+        return engine.dependency(spellingIn(engine, dependency)) == null;
     }
 
     /** The name as the engine has it, if that knows the dependency in another spelling. */
@@ -151,6 +156,11 @@ public final class ListedPolicies {
 
         public List<String> beans() {
             return settings.get(BEANS);
+        }
+
+        /** Whether it lists any host or bean. */
+        public boolean hasTargets() {
+            return !hosts().isEmpty() || !beans().isEmpty();
         }
     }
 

@@ -34,7 +34,10 @@ public final class RelaxedNames {
         return Optional.ofNullable(best);
     }
 
-    /** Whether a slip of the hand could turn one into the other: a letter too few, too many or wrong, or two swapped. Names that differ only in digits, or in their last letter, are more likely siblings. */
+    /**
+     * Whether a slip of the hand could turn one into the other: a letter too few, too many or wrong, or two swapped.
+     * Names that differ only in digits, or in their last letter, are more likely siblings.
+     */
     public static boolean isSlip(String name, String other) {
         String one = uniform(name).replaceAll("\\d", "");
         String two = uniform(other).replaceAll("\\d", "");

@@ -59,7 +59,7 @@
     <kotlin.version>2.2.21</kotlin.version>
     <nullaway.version>0.14.4</nullaway.version>
     <palantir-java-format.version>2.89.0</palantir-java-format.version>
-    <spring-cloud-loadbalancer.version>4.3.0</spring-cloud-loadbalancer.version>
+    <spring-cloud-commons.version>4.3.0</spring-cloud-commons.version>
     <!-- The last Spring gRPC for Boot 3. Boot 4 manages its own. -->
     <spring-grpc-boot3.version>0.12.0</spring-grpc-boot3.version>
   </properties>
@@ -140,7 +140,12 @@
       <dependency>
         <groupId>org.springframework.cloud</groupId>
         <artifactId>spring-cloud-loadbalancer</artifactId>
-        <version>${spring-cloud-loadbalancer.version}</version>
+        <version>${spring-cloud-commons.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.springframework.cloud</groupId>
+        <artifactId>spring-cloud-context</artifactId>
+        <version>${spring-cloud-commons.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -279,7 +279,7 @@
       <properties>
         <spring-boot.version>${spring-boot4.version}</spring-boot.version>
         <spring-cloud.version>2026.0.0</spring-cloud.version>
-        <spring-cloud-loadbalancer.version>5.1.0</spring-cloud-loadbalancer.version>
+        <spring-cloud-commons.version>5.1.0</spring-cloud-commons.version>
         <feign.version>13.17</feign.version>
       </properties>
       <dependencies>

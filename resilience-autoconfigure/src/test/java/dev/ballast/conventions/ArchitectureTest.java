@@ -78,6 +78,7 @@ class ArchitectureTest {
             "bulkhead",
             "ratelimit",
             "throttle",
+            "block",
             "drill");
 
     private JavaClasses core;

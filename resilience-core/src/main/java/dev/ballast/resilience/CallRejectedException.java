@@ -29,7 +29,7 @@ public final class CallRejectedException extends ResilienceException {
 
     /**
      * {@return why: {@code breaker-open}, {@code bulkhead-full}, {@code throttled}, {@code rate-limited},
-     * {@code pool-full}, {@code shed}, {@code drill} or {@code interrupted}}
+     * {@code pool-full}, {@code shed}, {@code blocked}, {@code drill} or {@code interrupted}}
      */
     public String reason() {
         return reason;

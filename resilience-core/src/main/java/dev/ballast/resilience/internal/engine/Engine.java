@@ -29,7 +29,6 @@ import dev.ballast.resilience.internal.settings.InvalidSettingsException;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.settings.SettingsSource;
 import dev.ballast.resilience.internal.time.Platform;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,6 +37,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -59,6 +59,8 @@ public final class Engine {
     private final List<Consumer<DependencyState>> watchers = new CopyOnWriteArrayList<>();
     private final ReentrantLock registering = new ReentrantLock();
     private final SettingsReview review;
+    private final RuntimeSettings runtime;
+    private volatile SettingsSource settings;
     private volatile boolean skipsPauses;
 
     private Engine(Builder from) {
@@ -68,7 +70,6 @@ public final class Engine {
         integrations.put(StaleMemory.class, () -> staleMemory);
         services = new EngineServices(
                 from.platform,
-                from.settings,
                 from.classifier,
                 from.transactions,
                 from.identity,
@@ -78,6 +79,8 @@ public final class Engine {
                 new Findings(),
                 new Shutdown(),
                 () -> skipsPauses);
+        settings = from.settings;
+        runtime = new RuntimeSettings(this, from.settings);
         review = new SettingsReview(services.findings(), !from.hasStartUp);
         if (!from.settings.enabled()) {
             UnseenWriteKeys.nothingRetries();
@@ -90,12 +93,22 @@ public final class Engine {
 
     /** Builds and lists a method's pipeline, or throws {@link InvalidSettingsException}. Follow it with {@link #verify}. */
     public <I> Pipeline<I> pipeline(MethodDeclaration<I> declaration) {
+        return pipeline(any -> declaration);
+    }
+
+    /**
+     * The same for a method whose declaration depends on the settings, and is worked out again when they change. Its
+     * names and the shared settings that it declares must stay the same.
+     */
+    public <I> Pipeline<I> pipeline(Function<SettingsSource, MethodDeclaration<I>> declaring) {
         registering.lock();
         try {
-            RegisteredDependency entry = entry(declaration.dependency());
-            ResolvedMethod method = MethodResolver.resolve(declaration, services.settings(), Settings.NONE);
-            InvalidSettingsException.throwIfAny(problems(method, entry.state));
-            return register(method, entry);
+            Function<SettingsSource, ResolvedMethod> resolver =
+                    source -> MethodResolver.resolve(declaring.apply(source), source, Settings.NONE);
+            ResolvedMethod method = resolver.apply(settings);
+            RegisteredDependency entry = entry(method.dependency());
+            InvalidSettingsException.throwIfAny(problems(method, entry.state, settings));
+            return register(method, resolver, entry);
         } finally {
             registering.unlock();
         }
@@ -112,10 +125,13 @@ public final class Engine {
         try {
             RegisteredDependency entry = entry(declaration.dependency());
             String place = declaration.place() + (origin == null ? "" : entry.numberOf(origin));
-            ResolvedMethod method = MethodResolver.resolve(declaration.at(place), services.settings(), fixed);
-            InvalidSettingsException.throwIfAny(problems(method, entry.state));
-            InvalidSettingsException.throwIfAny(lateProblems(method, entry.state.settingsWith(method)));
-            Pipeline<I> pipeline = register(method, entry);
+            Function<SettingsSource, ResolvedMethod> resolver =
+                    source -> MethodResolver.resolve(declaration.at(place), source, fixed);
+            ResolvedMethod method = resolver.apply(settings);
+            InvalidSettingsException.throwIfAny(problems(method, entry.state, settings));
+            InvalidSettingsException.throwIfAny(
+                    MethodResolver.lateProblems(method, entry.state.settingsWith(method, settings)));
+            Pipeline<I> pipeline = register(method, resolver, entry);
             if (origin != null) {
                 entry.keepNumberOf(origin);
             }
@@ -127,21 +143,28 @@ public final class Engine {
 
     /** All the mistakes that a method would have if it were declared now. Nothing is registered. */
     public List<String> problemsOf(MethodDeclaration<?> declaration) {
+        return problemsOf(declaration, settings);
+    }
+
+    /** The same, if these were the settings. */
+    public List<String> problemsOf(MethodDeclaration<?> declaration, SettingsSource source) {
         try {
             DependencyState dependency = entry(declaration.dependency()).state;
-            ResolvedMethod method = MethodResolver.resolve(declaration, services.settings(), Settings.NONE);
-            List<String> problems = problems(method, dependency);
-            return problems.isEmpty() ? lateProblems(method, dependency.settingsWith(method)) : problems;
+            ResolvedMethod method = MethodResolver.resolve(declaration, source, Settings.NONE);
+            List<String> problems = problems(method, dependency, source);
+            return problems.isEmpty()
+                    ? MethodResolver.lateProblems(method, dependency.settingsWith(method, source))
+                    : problems;
         } catch (InvalidSettingsException invalid) {
             return invalid.problems();
         }
     }
 
-    private List<String> problems(ResolvedMethod method, DependencyState dependency) {
-        List<String> problems = MethodResolver.problems(method, services.settings());
+    private List<String> problems(ResolvedMethod method, DependencyState dependency, SettingsSource source) {
+        List<String> problems = MethodResolver.problems(method, source);
         problems.addAll(dependency.conflictsWith(method.declaration().settings()));
         problems.addAll(classifierProblems(method.declaration().settings()));
-        return placed(method.declaration().place(), problems);
+        return method.placed(problems);
     }
 
     /** What is wrong with the classifier that these settings name, if they name one. */
@@ -151,8 +174,9 @@ public final class Engine {
         return problem == null ? List.of() : List.of(settings.describe(DependencySettings.CLASSIFIER) + " " + problem);
     }
 
-    private <I> Pipeline<I> register(ResolvedMethod method, RegisteredDependency entry) {
-        Pipeline<I> pipeline = new Pipeline<>(method, entry.state, Policies.ORDER);
+    private <I> Pipeline<I> register(
+            ResolvedMethod method, Function<SettingsSource, ResolvedMethod> resolver, RegisteredDependency entry) {
+        Pipeline<I> pipeline = new Pipeline<>(method, resolver, entry.state, Policies.ORDER);
         if (method.terms().idempotency() != null) {
             UnseenWriteKeys.somethingRetries();
         }
@@ -162,7 +186,12 @@ public final class Engine {
         }
         entry.state.merge(method);
         boolean newlyListed = entry.add(pipeline);
-        dependencies.put(method.dependency(), entry);
+        if (dependencies.put(method.dependency(), entry) == null && entry.state.blocked()) {
+            LOG.warn(
+                    "Every call is rejected: dependency={} {}",
+                    OneLine.of(method.dependency()),
+                    OneLine.of(entry.state.settings().describe(DependencySettings.BLOCKED)));
+        }
         if (newlyListed) {
             review.gainedMethod(this, method.dependency());
         }
@@ -189,20 +218,11 @@ public final class Engine {
 
     /** One method's mistakes of those that {@link #verify} looks for. */
     public static List<String> lateProblems(Pipeline<?> pipeline) {
-        return lateProblems(pipeline.resolved(), pipeline.dependency().settings());
+        return MethodResolver.lateProblems(
+                pipeline.resolved(), pipeline.dependency().settings());
     }
 
-    private static List<String> lateProblems(ResolvedMethod method, Settings shared) {
-        List<String> problems = new ArrayList<>();
-        Policies.ALL.forEach(policy -> policy.validateWithDependency(method, shared, problems));
-        return placed(method.declaration().place(), problems);
-    }
-
-    private static List<String> placed(String place, List<String> problems) {
-        return problems.stream().map(problem -> place + ": " + problem).toList();
-    }
-
-    /** Tells of each known dependency now, and of a dependency again whenever it gains a method. */
+    /** Tells of each known dependency now, and of a dependency again whenever it gains a method or its settings change. */
     public void watch(Consumer<DependencyState> watcher) {
         registering.lock();
         try {
@@ -277,8 +297,9 @@ public final class Engine {
         skipsPauses = skip;
     }
 
-    /** For tests: every policy, stale value, drill and the ledger start afresh. Counters only grow. */
+    /** For tests: every policy, stale value, drill and the ledger start afresh, with no override. Counters only grow. */
     public void reset() {
+        runtime.dropOverrides();
         for (RegisteredDependency entry : dependencies.values()) {
             Drill.set(entry.state, null);
             entry.state.resetPolicies();
@@ -298,12 +319,42 @@ public final class Engine {
         return found;
     }
 
-    SettingsSource settings() {
-        return services.settings();
+    /** Those in force, overrides included. */
+    public SettingsSource settings() {
+        return settings;
+    }
+
+    /** The way to change settings while the application runs. */
+    public RuntimeSettings runtimeSettings() {
+        return runtime;
+    }
+
+    /** Puts the settings in force for all methods, or throws {@link InvalidSettingsException} and changes nothing. */
+    void change(SettingsSource next) {
+        registering.lock();
+        try {
+            SettingsChange change = new SettingsChange(dependencies.values(), next);
+            settings = next;
+            List<DependencyState> changed = change.apply();
+            review.settingsChanged(this, changed);
+            changed.forEach(dependency -> watchers.forEach(watcher -> watcher.accept(dependency)));
+        } finally {
+            registering.unlock();
+        }
+    }
+
+    /** Throws as {@link #change} would, and changes nothing. */
+    void check(SettingsSource next) {
+        registering.lock();
+        try {
+            new SettingsChange(dependencies.values(), next);
+        } finally {
+            registering.unlock();
+        }
     }
 
     boolean enabled() {
-        return services.settings().enabled();
+        return settings.enabled();
     }
 
     private RegisteredDependency entry(String name) {
@@ -319,7 +370,10 @@ public final class Engine {
                                     + ". Use keys rather than a name for each value."));
         }
         return new RegisteredDependency(new DependencyState(
-                name, services, shared -> Math.max(LEAST_ISOLATED_THREADS, shared.get(BulkheadPolicy.MAX_CONCURRENT))));
+                name,
+                services,
+                settings,
+                shared -> Math.max(LEAST_ISOLATED_THREADS, shared.get(BulkheadPolicy.MAX_CONCURRENT))));
     }
 
     /** What an engine is told about its application. */

@@ -24,18 +24,22 @@ final class IgnoredSettings {
     private final Map<Choice, Ignored> ignored = new LinkedHashMap<>();
     private final Set<Choice> effective = new HashSet<>();
 
-    private IgnoredSettings() {}
+    private final Settings defaultValues;
+
+    private IgnoredSettings(Settings defaultValues) {
+        this.defaultValues = defaultValues;
+    }
 
     /** Of what was chosen for one dependency or its methods. The list holds all of those. */
-    static List<Finding> ofDependency(List<Pipeline<?>> methods) {
-        IgnoredSettings search = new IgnoredSettings();
+    static List<Finding> ofDependency(List<Pipeline<?>> methods, Settings defaults) {
+        IgnoredSettings search = new IgnoredSettings(defaults);
         methods.forEach(method -> search.examine(method, false));
         return search.findings();
     }
 
     /** Of the defaults. The list holds the methods of all dependencies. */
-    static List<Finding> ofDefaults(List<Pipeline<?>> methods) {
-        IgnoredSettings search = new IgnoredSettings();
+    static List<Finding> ofDefaults(List<Pipeline<?>> methods, Settings defaults) {
+        IgnoredSettings search = new IgnoredSettings(defaults);
         methods.forEach(method -> search.examine(method, true));
         search.ignored.values().removeIf(each -> each.obstacle().reach() != Reach.EVEN_AS_DEFAULT);
         return search.findings();
@@ -43,8 +47,7 @@ final class IgnoredSettings {
 
     private void examine(Pipeline<?> method, boolean defaults) {
         Settings settings = method.settings();
-        Settings defaultValues = method.dependency().services().settings().defaults();
-        SettingEffects effects = new SettingEffects(method, settings);
+        SettingEffects effects = new SettingEffects(method.resolved(), settings);
         for (Setting<?> setting : settings.chosen()) {
             String source = settings.source(setting);
             if (source.equals(defaultValues.source(setting)) != defaults) {

@@ -61,6 +61,13 @@ final class MethodResolver {
         return problems;
     }
 
+    /** Those that show only beside the settings that all methods of its dependency share. Each names the method. */
+    static List<String> lateProblems(ResolvedMethod method, Settings shared) {
+        List<String> problems = new ArrayList<>();
+        Policies.ALL.forEach(policy -> policy.validateWithDependency(method, shared, problems));
+        return method.placed(problems);
+    }
+
     private static ResolvedMethod.CallTerms terms(Settings settings, Set<Policy> policies, Set<Policy> declared) {
         boolean limited = policies.contains(TimeLimitPolicy.TIME_LIMIT);
         boolean repeats = repeats(policies);

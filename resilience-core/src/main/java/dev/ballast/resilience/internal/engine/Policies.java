@@ -4,6 +4,7 @@ import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.EntryStage;
 import dev.ballast.resilience.internal.pipeline.Layer;
 import dev.ballast.resilience.internal.pipeline.Policy;
+import dev.ballast.resilience.internal.policy.block.BlockStage;
 import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
 import dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy;
 import dev.ballast.resilience.internal.policy.drill.DrillStage;
@@ -35,6 +36,7 @@ public final class Policies {
             EntryStage::new,
             RetryPolicy.RETRY,
             HedgePolicy.HEDGE,
+            BlockStage::wrap,
             ThrottlePolicy.THROTTLE,
             BreakerPolicy.BREAKER,
             RateLimitPolicy.RATE_LIMIT,

@@ -23,7 +23,7 @@ final class RegisteredDependency {
 
     private final Map<String, Pipeline<?>> byPlace = new LinkedHashMap<>();
 
-    // An eviction must reach unlisted pipelines too, for as long as somebody uses them.
+    // An eviction or a change of settings must reach unlisted pipelines too, for as long as somebody uses them.
     private final Set<Pipeline<?>> alive = Collections.newSetFromMap(new WeakHashMap<>());
 
     private final List<Object> origins = new ArrayList<>();
@@ -54,6 +54,11 @@ final class RegisteredDependency {
 
     synchronized List<Pipeline<?>> listed() {
         return List.copyOf(byPlace.values());
+    }
+
+    /** Those that are listed, and all others that may still be called. */
+    synchronized List<Pipeline<?>> alive() {
+        return List.copyOf(alive);
     }
 
     synchronized List<StaleValues> staleValues(@Nullable String method) {

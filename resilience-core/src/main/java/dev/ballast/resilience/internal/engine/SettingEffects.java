@@ -23,6 +23,7 @@ import dev.ballast.resilience.ResilienceException;
 import dev.ballast.resilience.UnknownOutcomeException;
 import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.pipeline.Policy;
+import dev.ballast.resilience.internal.pipeline.ResolvedMethod;
 import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
 import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
 import dev.ballast.resilience.internal.policy.hedge.HedgePolicy;
@@ -33,6 +34,7 @@ import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.ListingSettings;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.Settings;
+import dev.ballast.resilience.internal.settings.SettingsSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,22 +73,40 @@ final class SettingEffects {
             CancellationException.class,
             Error.class);
 
-    private final Pipeline<?> method;
+    private final ResolvedMethod method;
     private final Settings settings;
 
     /** The settings are the method's effective ones. */
-    SettingEffects(Pipeline<?> method, Settings settings) {
+    SettingEffects(ResolvedMethod method, Settings settings) {
         this.method = method;
         this.settings = settings;
+    }
+
+    /** A sentence if, under those settings, none of a dependency's methods has a policy that reads this one. */
+    static List<String> lackOfPolicy(List<Pipeline<?>> methods, SettingsSource source, Setting<?> setting) {
+        Policy owner = ownerOf(setting);
+        boolean reaches = owner == null
+                || methods.stream()
+                        .map(each -> each.resolve(source))
+                        .map(each -> new SettingEffects(each, each.settings()))
+                        .anyMatch(each -> each.declares(owner) || each.isReadElsewhere(setting));
+        return reaches
+                ? List.of()
+                : List.of(setting + " would have no effect: no method of this dependency has the policy '" + owner
+                        + "', and a setting never adds one.");
+    }
+
+    private static @Nullable Policy ownerOf(Setting<?> setting) {
+        return Policies.ALL.stream()
+                .filter(policy -> policy.settings().contains(setting))
+                .findFirst()
+                .orElse(null);
     }
 
     /** Null if the setting has an effect on this method, or its policy was switched off on purpose. */
     @Nullable
     Obstacle obstacle(Setting<?> setting) {
-        Policy owner = Policies.ALL.stream()
-                .filter(policy -> policy.settings().contains(setting))
-                .findFirst()
-                .orElse(null);
+        Policy owner = ownerOf(setting);
         if (owner == null) {
             return setting.equals(DependencySettings.IGNORE)
                             && !method.policies().isEmpty()
@@ -120,13 +140,12 @@ final class SettingEffects {
         return ListingSettings.isListable(policy.name())
                 ? inCode + " For a host, a listed bean or a Spring Cloud breaker, list '" + policy.name()
                         + "' with its other policies in "
-                        + ListingSettings.POLICIES.propertyOf(
-                                method.dependency().name()) + "."
+                        + ListingSettings.POLICIES.propertyOf(method.dependency()) + "."
                 : inCode;
     }
 
     private boolean declares(Policy policy) {
-        return method.resolved().declaration().policies().contains(policy);
+        return method.declaration().policies().contains(policy);
     }
 
     private boolean isReadElsewhere(Setting<?> setting) {
@@ -182,8 +201,7 @@ final class SettingEffects {
     }
 
     private @Nullable Obstacle defeated(Setting<?> setting, Setting<?> by, String consequence, String fix) {
-        boolean byDefault =
-                isProperty(by) && !method.resolved().ownSettings().chosen().contains(by);
+        boolean byDefault = isProperty(by) && !method.ownSettings().chosen().contains(by);
         // But a default was not written with this method in mind.
         return !isProperty(by) || isProperty(setting) || (byDefault && REPLACING.contains(by))
                 ? new Obstacle(settings.describe(by) + " " + consequence, fix, Reach.THIS_METHOD)
@@ -235,8 +253,8 @@ final class SettingEffects {
         String source = settings.source(setting);
         // A shared value may be from the code of another method, which this one's resolution knows nothing of.
         return settings.chosen().contains(setting)
-                && source.equals(method.resolved().settings().source(setting))
-                && !source.equals(method.resolved().declaration().settings().source(setting));
+                && source.equals(method.settings().source(setting))
+                && !source.equals(method.declaration().settings().source(setting));
     }
 
     private @Nullable Obstacle ofMaxQueue() {
@@ -265,7 +283,7 @@ final class SettingEffects {
     }
 
     private @Nullable Obstacle withoutKey(Policy policy) {
-        return method.resolved().declaration().target().hasKeyFor(policy)
+        return method.declaration().target().hasKeyFor(policy)
                 ? null
                 : new Obstacle(
                         "the policy has no key",

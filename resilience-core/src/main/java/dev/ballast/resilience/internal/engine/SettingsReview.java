@@ -2,11 +2,12 @@ package dev.ballast.resilience.internal.engine;
 
 import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.ledger.observation.Findings;
+import dev.ballast.resilience.internal.pipeline.DependencyState;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Keeps the findings of {@link IgnoredSettings} true while guards are added. The engine's lock guards it. */
+/** Keeps the findings of {@link IgnoredSettings} true while guards are added and settings change. The engine's lock guards it. */
 final class SettingsReview {
 
     private final Findings findings;
@@ -37,16 +38,26 @@ final class SettingsReview {
         }
     }
 
+    void settingsChanged(Engine engine, List<DependencyState> changed) {
+        if (begun) {
+            changed.forEach(dependency -> reviewDependency(engine, dependency.name()));
+            reviewDefaults(engine);
+        }
+    }
+
     private void reviewDependency(Engine engine, String dependency) {
-        List<Finding> now = IgnoredSettings.ofDependency(engine.pipelines(dependency));
+        List<Finding> now = IgnoredSettings.ofDependency(
+                engine.pipelines(dependency), engine.settings().defaults());
         findings.replace(byDependency.getOrDefault(dependency, List.of()), now);
         byDependency.put(dependency, now);
     }
 
     private void reviewDefaults(Engine engine) {
-        List<Finding> now = IgnoredSettings.ofDefaults(engine.dependencies().stream()
-                .flatMap(dependency -> engine.pipelines(dependency.name()).stream())
-                .toList());
+        List<Finding> now = IgnoredSettings.ofDefaults(
+                engine.dependencies().stream()
+                        .flatMap(dependency -> engine.pipelines(dependency.name()).stream())
+                        .toList(),
+                engine.settings().defaults());
         findings.replace(ofDefaults, now);
         ofDefaults = now;
     }

@@ -101,12 +101,12 @@ public final class AttemptJudge {
     }
 
     private Verdict classify(Throwable thrown) {
-        return classifier.classify(thrown, method.dependency.settings().get(DependencySettings.IGNORE), preferred());
+        return classifier.classify(thrown, method.shared.settings().get(DependencySettings.IGNORE), preferred());
     }
 
     /** The code's own classifier, and then its dependency's. A method that is declared later may still name that one. */
     private List<FailureClassifier> preferred() {
-        Settings shared = method.dependency.settings();
+        Settings shared = method.shared.settings();
         Preferred known = preferred;
         if (known == null || known.under() != shared) {
             Stream<FailureClassifier> named = Stream.ofNullable(shared.find(DependencySettings.CLASSIFIER))

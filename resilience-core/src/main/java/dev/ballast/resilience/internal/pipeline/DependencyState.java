@@ -1,8 +1,10 @@
 package dev.ballast.resilience.internal.pipeline;
 
 import dev.ballast.resilience.internal.ledger.observation.DependencyCounters;
+import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.Settings;
+import dev.ballast.resilience.internal.settings.SettingsSource;
 import dev.ballast.resilience.internal.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -17,25 +19,25 @@ public final class DependencyState {
 
     private final String name;
     private final EngineServices services;
-    private final Settings overrides;
-    private final Settings defaults;
     private final DependencyCounters counters = new DependencyCounters();
     private final Set<Policy> used = ConcurrentHashMap.newKeySet();
     // One entry for each constant of that type.
     private final Map<SharedState<?>, SharedState.Holder<?>> states = new ConcurrentHashMap<>();
     private final IsolatedPoolShare isolated;
+
     private Settings declared = Settings.NONE;
-    private volatile Settings settings;
+    private volatile SharedPlan plan;
+    private volatile boolean blocked;
     private volatile @Nullable InjectedFault fault;
 
     /** The function gives the most threads of the isolated pool that the dependency may have, from its settings. */
-    public DependencyState(String name, EngineServices services, ToIntFunction<Settings> isolatedThreads) {
+    public DependencyState(
+            String name, EngineServices services, SettingsSource source, ToIntFunction<Settings> isolatedThreads) {
         this.name = name;
         this.services = services;
-        overrides = services.settings().dependency(name).only(Setting::shared);
-        defaults = services.settings().defaults().only(Setting::shared);
-        settings = overrides.over(defaults);
-        isolated = new IsolatedPoolShare(services.platform().isolated(), () -> isolatedThreads.applyAsInt(settings));
+        plan = new SharedPlan(this, source, declared);
+        blocked = plan.settings().get(DependencySettings.BLOCKED);
+        isolated = new IsolatedPoolShare(services.platform().isolated(), () -> isolatedThreads.applyAsInt(settings()));
     }
 
     /** A sentence for each shared setting that a method declares otherwise than an earlier one. */
@@ -49,25 +51,61 @@ public final class DependencyState {
                 .toList();
     }
 
-    /** The shared settings that {@link #merge} would lead to. */
-    public synchronized Settings settingsWith(ResolvedMethod method) {
-        return overrides
-                .over(declared.over(method.declaration().settings().only(Setting::shared)))
-                .over(defaults);
+    /** The shared settings that {@link #merge} would lead to, under those from outside the code. */
+    public synchronized Settings settingsWith(ResolvedMethod method, SettingsSource source) {
+        Settings inCode = declared.over(method.declaration().settings().only(Setting::shared));
+        return new SharedPlan(this, source, inCode).settings();
     }
 
     /** Adds the policies and the shared settings of a method that is valid and has no {@linkplain #conflictsWith conflict}. */
     public synchronized void merge(ResolvedMethod method) {
-        Settings before = settings;
-        settings = settingsWith(method);
+        Settings before = settings();
         declared = declared.over(method.declaration().settings().only(Setting::shared));
+        plan.declare(declared);
         used.addAll(method.policies());
         states.forEach((state, holder) -> {
-            if (state.settings().settings().stream()
-                    .anyMatch(each -> !Objects.equals(before.find(each), settings.find(each)))) {
+            if (state.differs(before, settings())) {
                 holder.reset();
             }
         });
+    }
+
+    /** The shared settings that another source would give. Nothing changes until {@link #switchTo}. */
+    public synchronized SharedPlan planFor(SettingsSource source) {
+        return new SharedPlan(this, source, declared);
+    }
+
+    /**
+     * Puts the plan in force, and carries the state of each policy over to it. Call it under the engine's lock.
+     *
+     * @param policies those that its methods use from now on
+     */
+    public void switchTo(SharedPlan next, Set<Policy> policies) {
+        List<Runnable> handovers = states.keySet().stream()
+                .filter(state -> state.differs(settings(), next.settings()))
+                .map(state -> handover(state, next))
+                .toList();
+        plan = next;
+        handovers.forEach(Runnable::run);
+        blocked = next.settings().get(DependencySettings.BLOCKED);
+        used.addAll(policies);
+        for (Policy policy : used) {
+            if (!policies.contains(policy)) {
+                used.remove(policy);
+                // No call would ever close a breaker that is switched off while open, and its meter would stay up.
+                policy.resetByOperator(this);
+            }
+        }
+    }
+
+    /** Takes the state while the old settings still hold, in case no call has created it yet. */
+    private <S> Runnable handover(SharedState<S> state, SharedPlan next) {
+        S old = holder(state).get();
+        SharedState.Holder<S> successor = next.holder(state);
+        return () -> {
+            successor.set(state.successor().apply(old, this));
+            states.put(state, successor);
+        };
     }
 
     public String name() {
@@ -76,7 +114,11 @@ public final class DependencyState {
 
     /** The effective shared settings. */
     public Settings settings() {
-        return settings;
+        return plan.settings();
+    }
+
+    public boolean blocked() {
+        return blocked;
     }
 
     /** Whether any of its methods passes through the policy. Ask this before asking for a policy's state. */
@@ -122,8 +164,15 @@ public final class DependencyState {
 
     @SuppressWarnings("unchecked") // A holder is stored under the declaration whose factory it calls.
     <S> SharedState.Holder<S> holder(SharedState<S> state) {
-        return (SharedState.Holder<S>) states.computeIfAbsent(
-                state, key -> new SharedState.Holder<>(() -> state.factory().apply(this)));
+        return (SharedState.Holder<S>) states.computeIfAbsent(state, key -> newHolder(state));
+    }
+
+    <S> SharedState.Holder<S> newHolder(SharedState<S> state) {
+        return new SharedState.Holder<>(() -> state.factory().apply(this));
+    }
+
+    SharedPlan plan() {
+        return plan;
     }
 
     private static boolean alike(@Nullable Object one, @Nullable Object other) {

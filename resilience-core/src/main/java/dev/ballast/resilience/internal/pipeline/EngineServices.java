@@ -9,7 +9,6 @@ import dev.ballast.resilience.internal.ledger.observation.ListenerList;
 import dev.ballast.resilience.internal.scope.CallerIdentity;
 import dev.ballast.resilience.internal.scope.Degradation;
 import dev.ballast.resilience.internal.scope.Scope;
-import dev.ballast.resilience.internal.settings.SettingsSource;
 import dev.ballast.resilience.internal.time.Platform;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -19,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** What all pipelines of an engine share. */
 public record EngineServices(
         Platform platform,
-        SettingsSource settings,
         Classifier classifier,
         TransactionState transactions,
         CallerIdentity identity,

@@ -21,15 +21,21 @@ import dev.ballast.resilience.internal.time.Clock;
 import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.internal.time.Platform;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What the stages of one method share, and the judgements that more than one of them makes. */
+/**
+ * What the stages of one method share, and the judgements that more than one of them makes. A change of settings brings a
+ * new context with new stages, and may still be refused once they are built. So building a stage must change nothing that
+ * a call can see: that goes into {@link #whenInForce}.
+ */
 public final class MethodContext {
 
     private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
@@ -52,21 +58,29 @@ public final class MethodContext {
     public final Platform platform;
     public final Clock clock;
     public final CallTarget<Object> target;
+    public final MethodMemory memory;
+    public final SharedPlan shared;
+
     final ResolvedMethod resolved;
 
     private final long fairTime;
     private final Set<List<Object>> logged = ConcurrentHashMap.newKeySet();
+    private final List<Finding> foundWhileBuilt = new ArrayList<>(0);
+    private final List<Runnable> onceInForce = new ArrayList<>(0);
+    private volatile boolean inForce;
 
     @SuppressWarnings("unchecked") // The pipeline hands the target only inputs of its own type.
-    MethodContext(ResolvedMethod resolved, DependencyState dependency) {
+    MethodContext(ResolvedMethod resolved, SharedPlan shared, MethodMemory memory) {
         this.resolved = resolved;
-        this.dependency = dependency;
+        this.shared = shared;
+        this.memory = memory;
+        dependency = shared.dependency;
         declaration = resolved.declaration();
         settings = resolved.settings();
         terms = resolved.terms();
         optionality = new Optionality(settings);
         site = new CallSite(
-                declaration.dependency(), declaration.method(), terms.idempotency(), terms.retriesOff(), this);
+                declaration.dependency(), declaration.method(), terms.idempotency(), terms.retriesOff(), this, memory);
         place = declaration.place();
         target = (CallTarget<Object>) declaration.target();
         services = dependency.services();
@@ -82,7 +96,28 @@ public final class MethodContext {
 
     /** Reports a finding about this method. */
     public void report(String code, String problem, String fix) {
-        services.findings().report(new Finding(code, site.dependency(), place, problem, fix));
+        Finding finding = new Finding(code, site.dependency(), place, problem, fix);
+        if (inForce) {
+            services.findings().report(finding);
+        } else {
+            foundWhileBuilt.add(finding);
+        }
+    }
+
+    /** For a stage that is being built. The action runs just before the first call can reach it, and must not fail. */
+    public void whenInForce(Runnable action) {
+        onceInForce.add(action);
+    }
+
+    /** Takes over from the method's context so far, if it had one. */
+    void comeIntoForce(@Nullable MethodContext previous) {
+        inForce = true;
+        onceInForce.forEach(Runnable::run);
+        onceInForce.clear();
+        if (previous != null) {
+            optionality.inherit(previous.optionality);
+        }
+        services.findings().replace(previous == null ? List.of() : previous.foundWhileBuilt, foundWhileBuilt);
     }
 
     public static CallScope call(Scope scope) {

@@ -54,6 +54,13 @@ public final class Optionality {
         return changed;
     }
 
+    /** Keeps what was observed under earlier settings, unless the declaration now promises something else. */
+    void inherit(Optionality earlier) {
+        if (asDeclared == earlier.asDeclared) {
+            answersRejections = earlier.answersRejections;
+        }
+    }
+
     /** Forgets what was observed. */
     public void reset() {
         answersRejections = asDeclared;

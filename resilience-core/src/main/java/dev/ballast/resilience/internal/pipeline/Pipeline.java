@@ -4,20 +4,21 @@ import dev.ballast.resilience.internal.failure.DiscardedResults;
 import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.ledger.Ledger;
 import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
+import dev.ballast.resilience.internal.ledger.observation.DependencyCounters;
 import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.CallSite;
 import dev.ballast.resilience.internal.scope.CallersCancellation;
 import dev.ballast.resilience.internal.scope.CancellationScope;
-import dev.ballast.resilience.internal.scope.Deadline;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.internal.settings.InvalidSettingsException;
 import dev.ballast.resilience.internal.settings.Settings;
+import dev.ballast.resilience.internal.settings.SettingsSource;
 import dev.ballast.resilience.internal.time.Clock;
-import dev.ballast.resilience.internal.time.Nanos;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,25 +28,32 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pipeline<I> {
 
-    private final MethodContext method;
-    private final Stage head;
+    private final Function<SettingsSource, ResolvedMethod> resolver;
+    private final List<Layer> layers;
     private final Clock clock;
     private final Ledger ledger;
+    private final DependencyCounters counters;
     private final LongAdder successes;
-    private final long total;
+    private volatile CallPlan plan;
+    private volatile Function<Settings, List<String>> driverCheck = any -> List.of();
 
-    /** The layers are outermost first. One may throw {@link InvalidSettingsException}, if it lacks what it needs. */
-    public Pipeline(ResolvedMethod resolved, DependencyState dependency, List<Layer> layers) {
-        method = new MethodContext(resolved, dependency);
-        Stage stage = new InvokeStage(method);
-        for (int i = layers.size() - 1; i >= 0; i--) {
-            stage = layers.get(i).wrap(method, stage);
-        }
-        head = stage;
-        clock = method.clock;
-        ledger = method.services.ledger();
-        successes = method.counters.calls(CallOutcome.SUCCESS);
-        total = method.terms.totalLimit();
+    /**
+     * @param resolver resolves the method again under other settings
+     * @param layers outermost first. One may throw {@link InvalidSettingsException}, if it lacks what it needs.
+     */
+    public Pipeline(
+            ResolvedMethod resolved,
+            Function<SettingsSource, ResolvedMethod> resolver,
+            DependencyState dependency,
+            List<Layer> layers) {
+        this.resolver = resolver;
+        this.layers = layers;
+        clock = dependency.clock();
+        ledger = dependency.services().ledger();
+        counters = dependency.counters();
+        successes = counters.calls(CallOutcome.SUCCESS);
+        plan = new CallPlan(resolved, dependency.plan(), new MethodMemory(), layers);
+        plan.method.comeIntoForce(null);
     }
 
     /** The blocking driver. The last real failure is thrown as itself. */
@@ -53,11 +61,12 @@ public final class Pipeline<I> {
         @Nullable Object[] slot = Scope.slot();
         Scope before = (Scope) slot[0];
         long now = clock.nanoTime();
-        CallScope call = open(Scope.innermostLive(before), input, now);
+        CallPlan current = plan;
+        CallScope call = current.open(Scope.innermostLive(before), input, now);
         Object outcome;
         slot[0] = call;
         try {
-            outcome = head.run(call, now);
+            outcome = current.head.run(call, now);
         } finally {
             slot[0] = before;
             call.end();
@@ -81,8 +90,9 @@ public final class Pipeline<I> {
     /** The same, within a scope that did not come from this thread. */
     public CompletableFuture<@Nullable Object> callAsync(I input, @Nullable Scope parent) {
         long now = clock.nanoTime();
-        CallScope call = open(Scope.innermostLive(parent), input, now);
-        CancellationScope work = CancellationScope.of(call, method.platform.cancellations());
+        CallPlan current = plan;
+        CallScope call = current.open(Scope.innermostLive(parent), input, now);
+        CancellationScope work = CancellationScope.of(call, current.method.platform.cancellations());
         CallersCancellation byCaller = work.cancellableByCaller();
         CompletableFuture<@Nullable Object> result = new CompletableFuture<>() {
             @Override
@@ -95,10 +105,11 @@ public final class Pipeline<I> {
         };
         // Whoever completes the future first, by cancel or orTimeout say, no longer wants the work.
         result.whenComplete((value, error) -> byCaller.giveUp());
-        AsyncContext async = AsyncContext.capture(work, method.platform).withBackstop(result::completeExceptionally);
+        AsyncContext async =
+                AsyncContext.capture(work, current.method.platform).withBackstop(result::completeExceptionally);
         Scope before = Scope.swap(work);
         try {
-            head.launch(async, now, outcome -> {
+            current.head.launch(async, now, outcome -> {
                 work.finish();
                 call.end();
                 deliver(outcome, call, result, parent);
@@ -110,54 +121,73 @@ public final class Pipeline<I> {
     }
 
     public CallSite site() {
-        return method.site;
+        return plan.method.site;
     }
 
     public String place() {
-        return method.place;
+        return plan.method.place;
     }
 
     public DependencyState dependency() {
-        return method.dependency;
+        return plan.method.dependency;
     }
 
     /** The policies that are declared and switched on. */
     public Set<Policy> policies() {
-        return method.resolved.policies();
+        return plan.method.resolved.policies();
     }
 
     /** The effective settings, the shared ones included. */
     public Settings settings() {
-        return method.dependency.settings().over(method.settings.only(setting -> !setting.shared()));
+        MethodContext current = plan.method;
+        return current.resolved.settingsWith(current.shared.settings());
     }
 
     /** What its degradations are listed as. */
     public String reason() {
-        return method.declaration.reason();
+        return plan.method.declaration.reason();
     }
 
     public Optionality optionality() {
-        return method.optionality;
+        return plan.method.optionality;
     }
 
     public ResolvedMethod resolved() {
-        return method.resolved;
+        return plan.method.resolved;
     }
 
     /** Reports a finding about this method. */
     public void report(String code, String problem, String fix) {
-        method.report(code, problem, fix);
+        plan.method.report(code, problem, fix);
     }
 
     /** For a policy to reach the state that its stage keeps for this method. */
     public <S extends Stage> @Nullable S findStage(Class<S> type) {
-        return head.find(type);
+        return plan.head.find(type);
     }
 
-    private CallScope open(@Nullable Scope parent, I input, long now) {
-        Deadline inherited = parent == null ? null : parent.deadline();
-        Deadline deadline = total == Nanos.FOREVER ? inherited : Deadline.within(inherited, clock, now, total);
-        return new CallScope(parent, deadline, method.site, input);
+    /** What the method would be under other settings. It throws {@link InvalidSettingsException} for a value out of range. */
+    public ResolvedMethod resolve(SettingsSource source) {
+        return resolver.apply(source);
+    }
+
+    /** For a driver that cannot work with every setting. The check gives the cause and the fix of each mistake in a change. */
+    public void checkChangesWith(Function<Settings, List<String>> check) {
+        driverCheck = check;
+    }
+
+    /**
+     * Builds the stages for other settings, or throws {@link InvalidSettingsException}. Running the result gives them to
+     * the calls that begin from then on.
+     */
+    public Runnable prepare(ResolvedMethod resolved, SharedPlan shared) {
+        InvalidSettingsException.throwIfAny(
+                resolved.placed(driverCheck.apply(resolved.settingsWith(shared.settings()))));
+        CallPlan next = new CallPlan(resolved, shared, plan.method.memory, layers);
+        return () -> {
+            next.method.comeIntoForce(plan.method);
+            plan = next;
+        };
     }
 
     private void deliver(
@@ -185,7 +215,7 @@ public final class Pipeline<I> {
     }
 
     private void succeeded(CallScope call, long now) {
-        (call.replaced() ? method.counters.calls(CallOutcome.DEGRADED) : successes).increment();
+        (call.replaced() ? counters.calls(CallOutcome.DEGRADED) : successes).increment();
         if (call.outermost() && ledger.countsCalls()) {
             ledger.responded(false, call.degradations(), now);
         }
@@ -193,7 +223,7 @@ public final class Pipeline<I> {
 
     private void failed(CallScope call, Failure failure) {
         CallOutcome outcome = CallOutcome.of(failure);
-        method.counters.calls(outcome).increment();
+        counters.calls(outcome).increment();
         if (!failure.late()) {
             call.reportFailure(failure.subject(), failure.retriesSpent(), failure.excused());
         }

@@ -21,8 +21,14 @@ public abstract class Policy implements Layer {
 
     /** The first group names the policy, and gains the setting {@code enabled}. */
     protected Policy(SettingGroup... groups) {
+        this(false, groups);
+    }
+
+    /** The same for a policy that may have to be switched on or off at start-up. */
+    protected Policy(boolean switchedAtStartUp, SettingGroup... groups) {
         this.groups = List.of(groups);
-        enabled = groups[0].perMethod("enabled", ValueRange.FLAG, true, "Whether this policy applies.");
+        Setting<Boolean> flag = groups[0].perMethod("enabled", ValueRange.FLAG, true, "Whether this policy applies.");
+        enabled = switchedAtStartUp ? groups[0].startUpOnly(flag) : flag;
     }
 
     /** The first segment of its properties. */
@@ -78,7 +84,7 @@ public abstract class Policy implements Layer {
 
     protected abstract Stage stage(MethodContext method, Stage next);
 
-    /** Adds a dependency's meters. It is called again whenever the dependency gains a method. */
+    /** Adds a dependency's meters. It is called again whenever the dependency gains a method or other settings. */
     public void addMeters(DependencyState dependency, MeterSink meters) {}
 
     /** Adds to a dependency's {@code state} in the endpoint and in the dashboard's data. */
@@ -87,7 +93,7 @@ public abstract class Policy implements Layer {
     /** Adds to a method's entry in the endpoint. */
     public void addMethodStatus(Pipeline<?> method, StatusSink status) {}
 
-    /** Forgets the dependency's failures, because an operator says that it has recovered. */
+    /** Forgets the dependency's failures, because an operator says that it has recovered, or switches the policy off. */
     public void resetByOperator(DependencyState dependency) {}
 
     /** Called as a drill starts to inject failures. The result runs at its end, to take back what they taught. */

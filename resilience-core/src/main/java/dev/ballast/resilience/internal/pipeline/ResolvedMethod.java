@@ -31,6 +31,18 @@ public record ResolvedMethod(
         return policies.contains(policy);
     }
 
+    /** Its own settings beside those that all methods of its dependency share. */
+    public Settings settingsWith(Settings shared) {
+        return shared.over(settings.only(setting -> !setting.shared()));
+    }
+
+    /** Puts the method's place before each problem. */
+    public List<String> placed(List<String> problems) {
+        return problems.stream()
+                .map(problem -> declaration.place() + ": " + problem)
+                .toList();
+    }
+
     /** Adds a problem if one duration is longer than another that should bound it. */
     public void checkAtMost(Setting<Duration> lower, Setting<Duration> upper, List<String> problems) {
         // A method's own bound simply caps a default that was meant for all.

@@ -1,6 +1,7 @@
 package dev.ballast.resilience.internal.scope;
 
 import dev.ballast.resilience.Idempotency;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,15 +10,17 @@ import org.jspecify.annotations.Nullable;
  * @param idempotency absent if the method neither retries nor hedges
  * @param retriesOff whether it would, had a property not switched that off
  * @param owner what the pipeline keeps for the method, by which a nested call learns which gates are around it
+ * @param identity equal for the sites that one method has before and after a change of its settings
  */
 public record CallSite(
         String dependency,
         String method,
         @Nullable Idempotency idempotency,
         boolean retriesOff,
-        @Nullable Object owner) {
+        @Nullable Object owner,
+        Object identity) {
 
     public CallSite(String dependency, String method, @Nullable Idempotency idempotency) {
-        this(dependency, method, idempotency, false, null);
+        this(dependency, method, idempotency, false, null, List.of(dependency, method));
     }
 }

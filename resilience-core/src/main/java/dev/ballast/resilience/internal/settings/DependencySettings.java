@@ -9,13 +9,18 @@ import java.util.List;
 public final class DependencySettings {
 
     public static final SettingGroup SETTINGS = new SettingGroup("", "What describes the dependency itself.");
+    public static final Setting<Boolean> BLOCKED = SETTINGS.shared(
+            "blocked",
+            ValueRange.FLAG,
+            false,
+            "Whether every call is rejected. Stale values and fallbacks still answer.");
     public static final Setting<List<Class<?>>> IGNORE =
             SETTINGS.shared("ignore", EXCEPTIONS, List.of(), "Exceptions that are answers, not failures.");
-    public static final Setting<String> CLASSIFIER = SETTINGS.shared(
+    public static final Setting<String> CLASSIFIER = SETTINGS.startUpOnly(SETTINGS.shared(
             "classifier",
             ValueRange.of(String.class, name -> !name.isBlank(), "the name of a FailureClassifier bean"),
             null,
-            "Name of a FailureClassifier bean that is asked first, and only for the dependencies that name it.");
+            "Name of a FailureClassifier bean that is asked first, and only for the dependencies that name it."));
     public static final Setting<String> CRITICALITY = SETTINGS.shared(
             "criticality",
             ValueRange.oneOf("critical", "optional"),

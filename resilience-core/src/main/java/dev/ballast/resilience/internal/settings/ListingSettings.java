@@ -17,14 +17,14 @@ public final class ListingSettings {
             LISTABLE);
 
     public static final SettingGroup SETTINGS = new SettingGroup("", "Policies for code without annotations.");
-    public static final Setting<List<String>> POLICIES = SETTINGS.perMethod(
-            "policies", POLICY_NAMES, List.of(), "Policies for its hosts, its beans and its Spring Cloud breaker.");
-    public static final Setting<List<String>> HOSTS = SETTINGS.shared(
+    public static final Setting<List<String>> POLICIES = SETTINGS.startUpOnly(SETTINGS.perMethod(
+            "policies", POLICY_NAMES, List.of(), "Policies for its hosts, its beans and its Spring Cloud breaker."));
+    public static final Setting<List<String>> HOSTS = SETTINGS.startUpOnly(SETTINGS.shared(
             "hosts",
             ValueRange.of(String.class, any -> true, "host names"),
             List.of(),
-            "Hosts whose requests are calls to this dependency. A port and a leading *. are optional.");
-    public static final Setting<List<String>> BEANS = SETTINGS.shared(
+            "Hosts whose requests are calls to this dependency. A port and a leading *. are optional."));
+    public static final Setting<List<String>> BEANS = SETTINGS.startUpOnly(SETTINGS.shared(
             "beans",
             ValueRange.of(
                     String.class,
@@ -32,7 +32,7 @@ public final class ListingSettings {
                             .allMatch(entry -> entry.matches("[^#*]+(#[\\p{javaJavaIdentifierPart}*]+)?")),
                     "names of beans, each with or without methods, such as searchClient or legacySdk#find*"),
             List.of(),
-            "Beans whose methods are calls to this dependency. After a # come the methods, such as find*.");
+            "Beans whose methods are calls to this dependency. After a # come the methods, such as find*."));
 
     private ListingSettings() {}
 

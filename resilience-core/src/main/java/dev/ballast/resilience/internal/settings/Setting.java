@@ -9,11 +9,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the property's name below its dependency, such as {@code retry.max-attempts}
  * @param shared whether all methods of a dependency have the same value
+ * @param startUpOnly whether it cannot change while the application runs
  * @param builtIn the default; a setting that is a list always has one
  */
 public record Setting<T>(
         String name,
         boolean shared,
+        boolean startUpOnly,
         ValueRange<T> range,
         @Nullable T builtIn,
         String description) {

@@ -27,6 +27,14 @@ public final class SettingGroup {
         return add(key, true, range, builtIn, meaning);
     }
 
+    /** Marks a setting that has just been declared as one that cannot change while the application runs. Keep the result. */
+    public <T> Setting<T> startUpOnly(Setting<T> declared) {
+        Setting<T> marked = new Setting<>(
+                declared.name(), declared.shared(), true, declared.range(), declared.builtIn(), declared.description());
+        settings.set(settings.indexOf(declared), marked);
+        return marked;
+    }
+
     public String name() {
         return name;
     }
@@ -40,7 +48,8 @@ public final class SettingGroup {
     }
 
     private <T> Setting<T> add(String key, boolean shared, ValueRange<T> range, @Nullable T builtIn, String meaning) {
-        Setting<T> setting = new Setting<>(name.isEmpty() ? key : name + "." + key, shared, range, builtIn, meaning);
+        Setting<T> setting =
+                new Setting<>(name.isEmpty() ? key : name + "." + key, shared, false, range, builtIn, meaning);
         settings.add(setting);
         return setting;
     }

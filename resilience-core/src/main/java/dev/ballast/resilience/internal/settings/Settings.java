@@ -111,6 +111,11 @@ public final class Settings {
         return value instanceof Class<?> type ? type.getName() : Objects.toString(value, "");
     }
 
+    /** Whether the two have the same values from the same sources. */
+    public boolean isSameAs(Settings other) {
+        return chosen.equals(other.chosen);
+    }
+
     /** The source, less the setting's own name at the end of a property's, however that is spelt. */
     private String place(Setting<?> setting) {
         String source = lettersAndDigits(source(setting));

@@ -21,6 +21,10 @@ public final class DependencyLimit implements ConcurrencyLimit {
         limit = new AdaptiveLimit(max);
     }
 
+    public int max() {
+        return max;
+    }
+
     /** Calls that the limit has written off still hold their permits, so it makes room for them, up to the maximum. */
     @Override
     public synchronized int current() {

@@ -30,7 +30,7 @@ public final class GateStage extends Stage.Around {
     public GateStage(Policy policy, SharedState<? extends Gate> state, MethodContext method, Stage next) {
         super(method, next);
         this.policy = policy;
-        gate = state.holder(method.dependency);
+        gate = state.holder(method);
         anotherGateFollows = next.find(GateStage.class) != null;
     }
 

@@ -25,10 +25,10 @@ final class Breaker {
 
     static final String REASON = "breaker-open";
 
-    private final BreakerSettings settings;
     private final Clock clock;
     private final RandomSource random;
     private final Transitions transitions;
+    private volatile BreakerSettings settings;
     private volatile Object phase;
 
     Breaker(BreakerSettings settings, Clock clock, RandomSource random, Observer observer) {
@@ -77,6 +77,23 @@ final class Breaker {
             change(tripped, tripped, BreakerState.HALF_OPEN);
         }
         return Math.max(0, tripped.opensUntil - now);
+    }
+
+    /** Stays closed, open or half-open. An open one stays so for the new time, counted from when it opened. */
+    synchronized void adopt(BreakerSettings next) {
+        BreakerSettings before = settings;
+        if (next.equals(before)) {
+            return;
+        }
+        settings = next;
+        long now = clock.nanoTime();
+        if (phase instanceof Closed closed && next.hasWindowOf(before)) {
+            closed.window.judgeBy(next);
+        } else if (phase instanceof Closed) {
+            phase = new Closed(now, 0);
+        } else if (phase instanceof Tripped tripped && tripped.opensUntil - now > 0) {
+            tripped.setEnd();
+        }
     }
 
     /** For a breaker that is discarded. The observer hears that it has closed, and nothing after that. */
@@ -190,17 +207,25 @@ final class Breaker {
 
     /** Open until a point in time, and half-open from then on. */
     private final class Tripped {
-        private final long opensUntil;
+        private final long openedAt;
+        // The jitter only shortens, so that "open for at most openFor" holds.
+        private final double share = 1 - JITTER * random.nextDouble();
+        private volatile long opensUntil;
         private final ProbeRounds rounds = new ProbeRounds(settings.probes(), settings.openFor());
 
         Tripped(long now) {
-            // The jitter only shortens, so that "open for at most openFor" holds.
-            opensUntil = now + (long) (settings.openFor() * (1 - JITTER * random.nextDouble()));
+            openedAt = now;
+            setEnd();
+        }
+
+        void setEnd() {
+            opensUntil = openedAt + (long) (settings.openFor() * share);
         }
 
         Admission admit(long now) {
-            if (opensUntil - now > 0) {
-                return new Rejection(REASON, opensUntil - now);
+            long left = opensUntil - now;
+            if (left > 0) {
+                return new Rejection(REASON, left);
             }
             ProbeRounds.Slot slot = rounds.take(now);
             if (slot == null) {

@@ -54,7 +54,8 @@ public final class BreakerPolicy extends Policy {
             SETTINGS.shared("max-keys", POSITIVE, 1000, "Most keys that have a breaker of their own.");
 
     public static final Policy BREAKER = new BreakerPolicy();
-    public static final SharedState<KeyedBreakers> STATE = new SharedState<>(SETTINGS, BreakerPolicy::create);
+    public static final SharedState<KeyedBreakers> STATE =
+            new SharedState<>(SETTINGS, BreakerPolicy::create, (old, each) -> old.changedTo(each.settings()));
 
     private BreakerPolicy() {
         super(SETTINGS);

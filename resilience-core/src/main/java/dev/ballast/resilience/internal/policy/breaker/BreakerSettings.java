@@ -17,4 +17,9 @@ record BreakerSettings(
                 settings.get(BreakerPolicy.PROBES),
                 settings.nanos(BreakerPolicy.SLOW_CALL));
     }
+
+    /** Whether the calls that one has counted are those that the other would have. */
+    boolean hasWindowOf(BreakerSettings other) {
+        return windowCalls == other.windowCalls && (windowCalls > 0 || window == other.window);
+    }
 }

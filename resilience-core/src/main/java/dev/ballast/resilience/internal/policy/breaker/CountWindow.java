@@ -8,8 +8,8 @@ import java.util.BitSet;
 final class CountWindow implements FailureWindow {
 
     private final int size;
-    private final int minimumCalls;
-    private final double failureRate;
+    private int minimumCalls;
+    private double failureRate;
     private final BitSet failed = new BitSet();
     private int next;
     private int calls;
@@ -19,6 +19,11 @@ final class CountWindow implements FailureWindow {
 
     CountWindow(BreakerSettings settings) {
         size = settings.windowCalls();
+        judgeBy(settings);
+    }
+
+    @Override
+    public synchronized void judgeBy(BreakerSettings settings) {
         minimumCalls = Math.min(settings.minimumCalls(), size);
         failureRate = settings.failureRate();
     }

@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KeyedBreakers implements Gate, SharedState.Retiring {
 
-    private final BreakerSettings settings;
     private final Clock clock;
     private final RandomSource random;
     private final Changes changes;
     private final Breaker unkeyed;
     private final Cache<Object, Breaker> known;
     private final Cache<Object, Breaker> tripped;
+    private volatile BreakerSettings settings;
 
     public KeyedBreakers(Settings settings, Clock clock, RandomSource random, Changes changes) {
         this.settings = BreakerSettings.of(settings);
@@ -49,6 +49,19 @@ public final class KeyedBreakers implements Gate, SharedState.Retiring {
     @Override
     public Admission admitNested(List<Nest> around, @Nullable Object key, long now, long timeLeft) {
         return breaker(key).admitNested(around, now);
+    }
+
+    /** Every breaker keeps its state. */
+    KeyedBreakers changedTo(Settings next) {
+        BreakerSettings adopted = BreakerSettings.of(next);
+        settings = adopted;
+        for (Cache<Object, Breaker> cache : List.of(known, tripped)) {
+            cache.policy().eviction().orElseThrow().setMaximum(next.get(BreakerPolicy.BREAKER_MAX_KEYS));
+            cache.asMap().values().forEach(breaker -> breaker.adopt(adopted));
+        }
+        unkeyed.adopt(adopted);
+        awaitHalfOpen(unkeyed);
+        return this;
     }
 
     @Override
@@ -99,7 +112,13 @@ public final class KeyedBreakers implements Gate, SharedState.Retiring {
 
     private void announce(Breaker breaker, BreakerState from, BreakerState to) {
         changes.changed(from, to);
-        long left = to == BreakerState.OPEN ? breaker.catchUp(clock.nanoTime()) : 0;
+        if (to == BreakerState.OPEN) {
+            awaitHalfOpen(breaker);
+        }
+    }
+
+    private void awaitHalfOpen(Breaker breaker) {
+        long left = breaker.catchUp(clock.nanoTime());
         if (left > 0) {
             changes.opensFor(left, () -> breaker.catchUp(clock.nanoTime()));
         }
@@ -121,7 +140,7 @@ public final class KeyedBreakers implements Gate, SharedState.Retiring {
     public interface Changes {
         void changed(BreakerState from, BreakerState to);
 
-        /** Follows a change to open. If the task is run after that time, the change to half-open needs no call. */
+        /** Follows a change to open, or of the time for which it is. If the task is run after that time, the change to half-open needs no call. */
         default void opensFor(long nanos, Runnable atTheEnd) {}
 
         /** The breaker of some key has opened. */

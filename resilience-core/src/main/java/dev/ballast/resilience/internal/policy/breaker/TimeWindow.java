@@ -9,7 +9,6 @@ import dev.ballast.resilience.internal.time.SlidingCount;
 /** The calls that ended within a span of time. */
 final class TimeWindow implements FailureWindow {
 
-    private final BreakerSettings settings;
     private final Clock clock;
     private final CallTimes times;
     private final SlidingCount successes;
@@ -19,6 +18,7 @@ final class TimeWindow implements FailureWindow {
     /** How far the window's time is behind the clock. */
     private volatile long paused;
 
+    private BreakerSettings settings;
     private long streak;
     private long streakBegan;
     private long latestFailure;
@@ -30,6 +30,11 @@ final class TimeWindow implements FailureWindow {
         successes = new SlidingCount(settings.window(), now);
         failures = new SlidingCount(settings.window(), now);
         latestFailure = now;
+    }
+
+    @Override
+    public synchronized void judgeBy(BreakerSettings next) {
+        settings = next;
     }
 
     @Override

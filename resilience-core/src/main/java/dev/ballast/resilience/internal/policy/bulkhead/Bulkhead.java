@@ -9,16 +9,17 @@ import dev.ballast.resilience.internal.pipeline.gate.Permit;
 import dev.ballast.resilience.internal.pipeline.gate.PermitWait;
 import dev.ballast.resilience.internal.pipeline.gate.Rejection;
 import dev.ballast.resilience.internal.settings.Settings;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the calls in flight against a limit, with an optional bounded queue that is served in order. */
+/**
+ * Counts the calls in flight against a limit, with an optional bounded queue that is served in order. A change of settings
+ * brings another object, with the same permits and the same queue.
+ */
 public final class Bulkhead implements Gate {
 
     static final Rejection FULL = new Rejection("bulkhead-full", 0);
@@ -30,28 +31,42 @@ public final class Bulkhead implements Gate {
     private final int maxQueue;
     private final StripedPermits permits;
     private final Permit[] slots;
-    private final Set<Waiter> queue = new LinkedHashSet<>();
-    private volatile int queued;
+    private final WaitingLine line;
 
     /** With a fixed limit. */
     public Bulkhead(Settings settings, int max) {
-        this(settings, () -> max, Math.min(MAX_STRIPES, Integer.highestOneBit(max)));
+        this(settings, () -> max, new StripedPermits(Math.min(MAX_STRIPES, Integer.highestOneBit(max))), null);
+        permits.expectLimit(max);
     }
 
     /** With a limit that may change, and that learns from each call. */
     public Bulkhead(Settings settings, ConcurrencyLimit limit) {
-        this(settings, limit, 1);
+        this(settings, limit, new StripedPermits(1), null);
     }
 
-    private Bulkhead(Settings settings, ConcurrencyLimit limit, int stripes) {
+    private Bulkhead(Settings settings, ConcurrencyLimit limit, StripedPermits permits, @Nullable WaitingLine line) {
         this.limit = limit;
-        permits = new StripedPermits(stripes);
-        slots = IntStream.range(0, stripes)
+        this.permits = permits;
+        slots = IntStream.range(0, permits.stripes())
                 .mapToObj(stripe -> new Slot(stripe, null))
                 .toArray(Permit[]::new);
         maxWait = settings.nanos(BulkheadPolicy.BULKHEAD_MAX_WAIT);
         maxQueue = Objects.requireNonNullElse(
                 settings.find(BulkheadPolicy.MAX_QUEUE), settings.get(BulkheadPolicy.MAX_CONCURRENT));
+        this.line = line == null ? new WaitingLine(this) : line;
+    }
+
+    /** Calls in flight count against the new limit. Those that wait keep their place, and gain from a higher one. */
+    Bulkhead changedTo(Settings settings, ConcurrencyLimit next) {
+        permits.expectLimit(settings.get(BulkheadPolicy.MAX_CONCURRENT));
+        Bulkhead successor = new Bulkhead(settings, next, permits, line);
+        line.latest = successor;
+        serveQueue();
+        return successor;
+    }
+
+    ConcurrencyLimit algorithm() {
+        return limit;
     }
 
     @Override
@@ -71,7 +86,7 @@ public final class Bulkhead implements Gate {
     }
 
     private Admission acquire(List<Nest> around, long timeLeft) {
-        Permit permit = queued == 0 ? tryAcquire() : null;
+        Permit permit = line.length == 0 ? tryAcquire() : null;
         if (permit != null) {
             return permit;
         }
@@ -80,7 +95,7 @@ public final class Bulkhead implements Gate {
             return refuse();
         }
         Waiter waiter = new Waiter(nanos, around);
-        if (!enqueue(waiter)) {
+        if (!line.enqueue(waiter, maxQueue)) {
             return refuse();
         }
         // A permit may have come back before the queue showed this waiter.
@@ -98,10 +113,11 @@ public final class Bulkhead implements Gate {
     }
 
     public int queued() {
-        return queued;
+        return line.length;
     }
 
-    private @Nullable Permit tryAcquire() {
+    @Nullable
+    Permit tryAcquire() {
         int stripe = permits.tryAcquire(limit.current());
         if (stripe == StripedPermits.NONE) {
             return null;
@@ -116,57 +132,22 @@ public final class Bulkhead implements Gate {
     }
 
     private void released() {
-        if (queued > 0) {
+        if (line.length > 0) {
             serveQueue();
         }
     }
 
     private void serveQueue() {
-        for (Waiter next = grantNext(); next != null; next = grantNext()) {
+        for (Waiter next = line.grantNext(); next != null; next = line.grantNext()) {
             next.signal().complete(true);
         }
     }
 
     private void lendToWaiter(Nest lender) {
-        Waiter next = grantLoan(lender);
+        Waiter next = line.grantLoan(lender);
         if (next != null) {
             next.signal().complete(true);
         }
-    }
-
-    private synchronized @Nullable Waiter grantLoan(Nest lender) {
-        Waiter first = queue.stream()
-                .filter(waiter -> waiter.around.contains(lender))
-                .findFirst()
-                .orElse(null);
-        if (first == null || !lender.borrow()) {
-            return null;
-        }
-        first.granted = new Loan(lender);
-        leave(first);
-        return first;
-    }
-
-    private synchronized boolean enqueue(Waiter waiter) {
-        boolean room = queue.size() < maxQueue && queue.add(waiter);
-        queued = queue.size();
-        return room;
-    }
-
-    private synchronized @Nullable Waiter grantNext() {
-        Permit permit = queue.isEmpty() ? null : tryAcquire();
-        if (permit == null) {
-            return null;
-        }
-        Waiter first = queue.iterator().next();
-        first.granted = permit;
-        leave(first);
-        return first;
-    }
-
-    private synchronized void leave(Waiter waiter) {
-        queue.remove(waiter);
-        queued = queue.size();
     }
 
     /** Completes when the attempt's work has really ended and no nested call has its slot. Null if that is so now. */
@@ -239,25 +220,33 @@ public final class Bulkhead implements Gate {
 
         private void giveBack() {
             lender.giveBack();
-            if (queued > 0) {
+            if (line.length > 0) {
                 lendToWaiter(lender);
             }
         }
     }
 
-    private final class Waiter extends PermitWait {
-        private final List<Nest> around;
-        private Admission granted = FULL;
+    final class Waiter extends PermitWait {
+        final List<Nest> around;
+        Admission granted = FULL;
 
         Waiter(long nanos, List<Nest> around) {
             super(nanos);
             this.around = around;
         }
 
+        Bulkhead bulkhead() {
+            return Bulkhead.this;
+        }
+
+        void borrowFrom(Nest lender) {
+            granted = new Loan(lender);
+        }
+
         @Override
         public Admission finish() {
             // This takes the lock under which permits are granted, so afterwards no grant can come.
-            leave(this);
+            line.leave(this);
             return granted == FULL ? refuse() : granted;
         }
     }

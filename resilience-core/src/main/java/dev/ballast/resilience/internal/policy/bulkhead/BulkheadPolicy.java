@@ -33,7 +33,8 @@ public final class BulkheadPolicy extends Policy {
             SETTINGS.shared("adaptive", FLAG, false, "Whether the limit falls below max-concurrent while calls queue.");
 
     public static final Policy BULKHEAD = new BulkheadPolicy();
-    public static final SharedState<Bulkhead> STATE = new SharedState<>(SETTINGS, BulkheadPolicy::create);
+    public static final SharedState<Bulkhead> STATE =
+            new SharedState<>(SETTINGS, BulkheadPolicy::create, BulkheadPolicy::change);
 
     private BulkheadPolicy() {
         super(SETTINGS);
@@ -72,6 +73,19 @@ public final class BulkheadPolicy extends Policy {
     @Override
     public Runnable prepareForDrill(DependencyState dependency) {
         return dependency.settings().get(ADAPTIVE) ? () -> STATE.reset(dependency) : () -> {};
+    }
+
+    private static Bulkhead change(Bulkhead old, DependencyState dependency) {
+        Settings settings = dependency.settings();
+        int max = settings.get(MAX_CONCURRENT);
+        if (!settings.get(ADAPTIVE)) {
+            return old.changedTo(settings, () -> max);
+        }
+        return old.changedTo(
+                settings,
+                old.algorithm() instanceof DependencyLimit learnt && learnt.max() == max
+                        ? learnt
+                        : new DependencyLimit(max, dependency.clock()));
     }
 
     private static Bulkhead create(DependencyState dependency) {

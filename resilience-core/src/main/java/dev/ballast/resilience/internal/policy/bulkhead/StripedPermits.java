@@ -18,12 +18,22 @@ final class StripedPermits {
     private final int stripes;
     private final int shift;
     private final AtomicLongArray padded;
+    private volatile int highestLimit;
 
-    /** The number is a power of two. A limit that changes needs it to be 1, or a stripe could exceed its share. */
+    /** The number is a power of two. */
     StripedPermits(int stripes) {
         this.stripes = stripes;
         shift = Integer.numberOfTrailingZeros(stripes);
         padded = new AtomicLongArray((stripes + 1) * SPACING);
+    }
+
+    int stripes() {
+        return stripes;
+    }
+
+    /** Call it with each new limit, or the most that it can reach, before it is used. */
+    void expectLimit(int max) {
+        highestLimit = Math.max(highestLimit, max);
     }
 
     int inUse() {
@@ -36,6 +46,15 @@ final class StripedPermits {
 
     /** Returns the stripe that gave a permit, or {@link #NONE} if at some instant all were in use. */
     int tryAcquire(int max) {
+        return max < highestLimit && stripes > 1 ? acquireBelowTotal(max) : acquireWithinShare(max);
+    }
+
+    /** Once the limit has fallen, a stripe may hold more than its share, so that room in another proves nothing. */
+    private synchronized int acquireBelowTotal(int max) {
+        return inUse() < max ? acquireWithinShare(max) : NONE;
+    }
+
+    private int acquireWithinShare(int max) {
         int own = (int) Thread.currentThread().getId();
         long previous = -1;
         while (true) {

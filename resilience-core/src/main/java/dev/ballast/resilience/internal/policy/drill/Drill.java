@@ -27,7 +27,7 @@ public record Drill(
 
     /** What wakes the attempts that a drill is delaying: at most as many as there are calls in flight. */
     private static final SharedState<Set<Runnable>> DELAYED =
-            new SharedState<>(new SettingGroup("drill", ""), any -> ConcurrentHashMap.newKeySet());
+            new SharedState<>(new SettingGroup("drill", ""), any -> ConcurrentHashMap.newKeySet(), (same, any) -> same);
 
     /** What a drill does. */
     public enum Fault {

@@ -8,7 +8,6 @@ import dev.ballast.resilience.internal.failure.HealthEvidence;
 import dev.ballast.resilience.internal.pipeline.AsyncContext;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
 import dev.ballast.resilience.internal.policy.retry.RetryBudget;
-import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
 import dev.ballast.resilience.internal.scope.CancellationScope;
 import dev.ballast.resilience.internal.scope.Scope;
 import java.util.ArrayList;
@@ -41,13 +40,18 @@ final class HedgeRace {
     private @Nullable Failure kept;
     private volatile Registration timer = () -> {};
 
-    HedgeRace(MethodContext method, AsyncContext async, int maxHedges, long delay, Launcher launcher) {
+    HedgeRace(
+            MethodContext method,
+            AsyncContext async,
+            RetryBudget shared,
+            int maxHedges,
+            long delay,
+            Launcher launcher) {
         this.method = method;
         this.async = async;
         this.hedgesLeft = maxHedges;
         this.delay = delay;
         this.launcher = launcher;
-        RetryBudget shared = RetryPolicy.BUDGET.of(method.dependency);
         budget = shared.account(shared.openingBalance(method.clock.nanoTime()), maxHedges);
         writer = method.site.idempotency() == Idempotency.NATURAL ? null : new AtomicReference<>();
     }

@@ -31,12 +31,17 @@ final class HedgeStage extends Stage.Around implements Stage.SlowToRefuse {
 
     HedgeStage(MethodContext method, Stage next) {
         super(method, next);
-        budget = RetryPolicy.BUDGET.holder(method.dependency);
+        budget = RetryPolicy.BUDGET.holder(method);
         maxHedges = method.settings.get(HedgePolicy.MAX_HEDGES);
         interrupt = method.settings.get(TimeLimitPolicy.INTERRUPT);
         paysFirstAttempts = !method.uses(RetryPolicy.RETRY);
         delay = method.settings.nanos(HedgePolicy.HEDGE_AFTER);
-        observed = delay == Nanos.FOREVER ? new RecentLatencies() : null;
+        observed = delay == Nanos.FOREVER
+                ? method.memory.keep(HedgeStage.class, RecentLatencies.class, RecentLatencies::new)
+                : null;
+        if (observed != null && observed.count() >= SAMPLES_PER_ESTIMATE) {
+            delay = observed.percentile(PERCENTILE) + 1;
+        }
     }
 
     @Override
@@ -49,6 +54,7 @@ final class HedgeStage extends Stage.Around implements Stage.SlowToRefuse {
         HedgeRace race = new HedgeRace(
                 method,
                 async,
+                budget.get(),
                 maxHedges,
                 delay,
                 (leg, at, done) -> async.in(leg)
@@ -72,7 +78,7 @@ final class HedgeStage extends Stage.Around implements Stage.SlowToRefuse {
             next.launch(async, now, outcome -> done.accept(observe(outcome, now)));
             return;
         }
-        HedgeRace race = new HedgeRace(method, async, maxHedges, delay, (leg, at, ended) -> {
+        HedgeRace race = new HedgeRace(method, async, budget.get(), maxHedges, delay, (leg, at, ended) -> {
             next.launch(async.in(leg), at, ended);
             return true;
         });

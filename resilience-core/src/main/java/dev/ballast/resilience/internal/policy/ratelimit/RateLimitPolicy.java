@@ -34,8 +34,10 @@ public final class RateLimitPolicy extends Policy {
             SETTINGS.shared("max-keys", POSITIVE, 10_000, "Most keys that have a rate of their own.");
 
     public static final Policy RATE_LIMIT = new RateLimitPolicy();
-    public static final SharedState<RateLimiter> STATE =
-            new SharedState<>(SETTINGS, each -> new RateLimiter(each.settings(), each.clock()));
+    public static final SharedState<RateLimiter> STATE = new SharedState<>(
+            SETTINGS,
+            each -> new RateLimiter(each.settings(), each.clock()),
+            (old, each) -> old.changedTo(each.settings()));
 
     private RateLimitPolicy() {
         super(SETTINGS);

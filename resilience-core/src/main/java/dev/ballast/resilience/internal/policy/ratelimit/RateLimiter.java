@@ -28,10 +28,12 @@ public final class RateLimiter implements Gate {
     private final long maxWait;
     private final Clock clock;
     private final AtomicLong unkeyed;
+    private volatile @Nullable RateLimiter successor;
     private final Cache<Object, AtomicLong> keyed;
 
     public RateLimiter(Settings settings, Clock clock) {
-        int permits = settings.get(RateLimitPolicy.PERMITS);
+        // A policy that is switched off needs no rate.
+        int permits = Objects.requireNonNullElse(settings.find(RateLimitPolicy.PERMITS), Integer.MAX_VALUE);
         int burst = Objects.requireNonNullElse(settings.find(RateLimitPolicy.BURST), permits);
         // Rounded up, so that the rate is never above the one asked for.
         interval = (settings.nanos(RateLimitPolicy.PER) + permits - 1) / permits;
@@ -47,7 +49,7 @@ public final class RateLimiter implements Gate {
 
     @Override
     public Admission admit(@Nullable Object key, long now, long timeLeft) {
-        AtomicLong schedule = key == null ? unkeyed : keyed.get(key, any -> new AtomicLong(now));
+        AtomicLong schedule = scheduleOf(key, now);
         long at = now;
         boolean reread = false;
         while (true) {
@@ -66,9 +68,49 @@ public final class RateLimiter implements Gate {
             long booking = at + ahead + interval;
             // Two callers may go for the same place on the schedule.
             if (schedule.compareAndSet(bookedUntil, booking)) {
+                chargeSuccessors(key, at);
                 return wait > 0 ? new Turn(schedule, booking, wait) : Permit.FREE;
             }
         }
+    }
+
+    /** A limiter on which as many calls are booked as on this one. Calls in flight stay here, and are charged there too. */
+    RateLimiter changedTo(Settings settings) {
+        RateLimiter next = new RateLimiter(settings, clock);
+        // First, so that a call which races with this is charged twice rather than not at all.
+        successor = next;
+        long now = clock.nanoTime();
+        next.book(null, now, carried(unkeyed, now, next));
+        keyed.asMap().forEach((key, schedule) -> next.book(key, now, carried(schedule, now, next)));
+        return next;
+    }
+
+    /** The time that the bookings take at the next rate. A lower one must not turn a second's calls into hours of debt. */
+    private long carried(AtomicLong schedule, long now, RateLimiter next) {
+        long ahead = Math.max(0, schedule.get() - now);
+        long waiting = Math.max(0, ahead - lead - interval);
+        double scale = (double) next.interval / interval;
+        return (long) (Math.min((ahead - waiting) * scale, (double) next.lead + next.interval)
+                + waiting * Math.min(1, scale));
+    }
+
+    private void chargeSuccessors(@Nullable Object key, long now) {
+        for (RateLimiter next = successor; next != null; next = next.successor) {
+            // Calls that pass at a higher old rate use up the burst, but leave no debt.
+            if (next.scheduleOf(key, now).get() - now <= next.lead) {
+                next.book(key, now, next.interval);
+            }
+        }
+    }
+
+    private void book(@Nullable Object key, long now, long nanos) {
+        if (nanos > 0) {
+            scheduleOf(key, now).updateAndGet(until -> now + Math.max(0, until - now) + nanos);
+        }
+    }
+
+    private AtomicLong scheduleOf(@Nullable Object key, long now) {
+        return key == null ? unkeyed : keyed.get(key, any -> new AtomicLong(now));
     }
 
     /** How many keys are remembered. */

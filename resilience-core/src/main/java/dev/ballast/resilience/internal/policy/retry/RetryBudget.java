@@ -3,6 +3,7 @@ package dev.ballast.resilience.internal.policy.retry;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.time.Clock;
 import dev.ballast.resilience.internal.time.SlidingCount;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Within a sliding window: {@code retries <= ratio * first attempts + reserve}. A call may outlast the window, and with
@@ -17,6 +18,8 @@ public final class RetryBudget {
     // Keeps 0.1 * 30 from falling just short of 3.
     private static final double ROUNDING = 1e-6;
 
+    private final Clock clock;
+    private final long window;
     private final boolean enabled;
     private final double ratio;
     private final int reserve;
@@ -25,13 +28,29 @@ public final class RetryBudget {
     private final SlidingCount retries;
 
     public RetryBudget(Settings settings, Clock clock) {
-        long now = clock.nanoTime();
+        this(settings, clock, null);
+    }
+
+    private RetryBudget(Settings settings, Clock clock, @Nullable RetryBudget previous) {
+        this.clock = clock;
         enabled = settings.get(RetryPolicy.BUDGET_ENABLED);
         ratio = settings.get(RetryPolicy.BUDGET_RATIO);
         reserve = settings.get(RetryPolicy.BUDGET_RESERVE);
         reserveChosen = settings.chosen().contains(RetryPolicy.BUDGET_RESERVE);
-        firstAttempts = new SlidingCount(settings.nanos(RetryPolicy.BUDGET_WINDOW), now);
-        retries = new SlidingCount(settings.nanos(RetryPolicy.BUDGET_WINDOW), now);
+        window = settings.nanos(RetryPolicy.BUDGET_WINDOW);
+        if (previous != null && previous.window == window) {
+            firstAttempts = previous.firstAttempts;
+            retries = previous.retries;
+        } else {
+            long now = clock.nanoTime();
+            firstAttempts = new SlidingCount(window, now);
+            retries = new SlidingCount(window, now);
+        }
+    }
+
+    /** A budget on the same counts, unless its window has another length. */
+    RetryBudget changedTo(Settings settings) {
+        return new RetryBudget(settings, clock, this);
     }
 
     public void firstAttempt(long now) {
@@ -88,7 +107,7 @@ public final class RetryBudget {
             if (!enabled) {
                 return true;
             }
-            synchronized (RetryBudget.this) {
+            synchronized (retries) {
                 boolean affordable = earnedSince(Math.min(openingBalance, openingBalance(now))) + ownReserve() > 0;
                 if (affordable) {
                     retries.increment(now);

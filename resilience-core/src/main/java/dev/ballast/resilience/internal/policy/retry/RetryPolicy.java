@@ -70,11 +70,11 @@ public final class RetryPolicy extends Policy {
             "only", EXCEPTIONS, List.of(), "Exceptions to retry instead of the transient ones and of any status.");
     public static final Setting<List<Class<?>>> RETRY_EXCEPT =
             SETTINGS.perMethod("except", EXCEPTIONS, List.of(), "Exceptions never to retry.");
-    public static final Setting<Idempotency> IDEMPOTENCY = SETTINGS.perMethod(
+    public static final Setting<Idempotency> IDEMPOTENCY = SETTINGS.startUpOnly(SETTINGS.perMethod(
             "idempotency",
             ValueRange.of(Idempotency.class, any -> true, "auto, natural, keyed or none"),
             Idempotency.AUTO,
-            "When a call that may have taken effect can be repeated: auto, natural, keyed or none.");
+            "When a call that may have taken effect can be repeated: auto, natural, keyed or none."));
     public static final Setting<Boolean> ASSUME_SDK_RETRIES = SETTINGS.perMethod(
             "assume-sdk-retries",
             ValueRange.FLAG,
@@ -99,8 +99,10 @@ public final class RetryPolicy extends Policy {
             "Retries allowed in a window beyond the ratio. Unless it is set, a lone call gets all its attempts.");
 
     public static final Policy RETRY = new RetryPolicy();
-    public static final SharedState<RetryBudget> BUDGET =
-            new SharedState<>(BUDGET_SETTINGS, each -> new RetryBudget(each.settings(), each.clock()));
+    public static final SharedState<RetryBudget> BUDGET = new SharedState<>(
+            BUDGET_SETTINGS,
+            each -> new RetryBudget(each.settings(), each.clock()),
+            (old, each) -> old.changedTo(each.settings()));
 
     private RetryPolicy() {
         super(SETTINGS, BUDGET_SETTINGS);

@@ -29,7 +29,7 @@ final class RetryStage extends Stage.Around {
 
     RetryStage(MethodContext method, Stage next) {
         super(method, next);
-        budget = RetryPolicy.BUDGET.holder(method.dependency);
+        budget = RetryPolicy.BUDGET.holder(method);
         shutdown = method.services.shutdown();
         rules = new RetryRules(method);
     }

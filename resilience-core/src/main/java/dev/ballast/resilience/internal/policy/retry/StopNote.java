@@ -42,7 +42,10 @@ final class StopNote extends RuntimeException {
         for (Throwable link : CauseChain.chain(failure)) {
             StopNote note = on(link);
             Stop stop = note == null ? null : note.stop;
-            if (stop != null && stop.reason().binding() && !stop.site().equals(site) && stop.at() - since > 0) {
+            if (stop != null
+                    && stop.reason().binding()
+                    && !stop.site().identity().equals(site.identity())
+                    && stop.at() - since > 0) {
                 return true;
             }
         }

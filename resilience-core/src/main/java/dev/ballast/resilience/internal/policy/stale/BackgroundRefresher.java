@@ -36,13 +36,14 @@ final class BackgroundRefresher {
     private final OwnerCheckStage owners;
     private final Stage next;
     private final LoadDuration duration;
-    private final Semaphore slots = new Semaphore(MAX_RUNNING);
+    private final Semaphore slots;
 
     BackgroundRefresher(MethodContext method, OwnerCheckStage owners, LoadDuration duration, Stage next) {
         this.owners = owners;
         this.method = method;
         this.next = next;
         this.duration = duration;
+        slots = method.memory.keep(StaleStage.class, Semaphore.class, () -> new Semaphore(MAX_RUNNING));
     }
 
     /** {@code caller} is null for a blocking method. */

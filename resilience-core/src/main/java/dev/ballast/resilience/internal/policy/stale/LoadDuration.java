@@ -9,22 +9,32 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class LoadDuration {
 
     private final long allowed;
-    private final AtomicLong longest = new AtomicLong();
+    private final AtomicLong longest;
 
     /** The longest that the method's time limits allow, or {@link Nanos#FOREVER}. */
     public LoadDuration(long allowed) {
+        this(allowed, new AtomicLong());
+    }
+
+    private LoadDuration(long allowed, AtomicLong longest) {
         this.allowed = allowed;
+        this.longest = longest;
     }
 
     static LoadDuration of(MethodContext method) {
+        return new LoadDuration(
+                allowedFor(method), method.memory.keep(StaleStage.class, AtomicLong.class, AtomicLong::new));
+    }
+
+    private static long allowedFor(MethodContext method) {
         long total = method.terms.totalLimit();
         long attempt = method.terms.attemptLimit();
         if (total != Nanos.FOREVER || attempt == Nanos.FOREVER || !method.uses(RetryPolicy.RETRY)) {
-            return new LoadDuration(total != Nanos.FOREVER ? total : attempt);
+            return total != Nanos.FOREVER ? total : attempt;
         }
         int attempts = method.settings.get(RetryPolicy.MAX_ATTEMPTS);
         double pauses = (attempts - 1.0) * method.settings.nanos(RetryPolicy.MAX_DELAY);
-        return new LoadDuration((long) Math.min(Nanos.FOREVER, (double) attempts * attempt + pauses));
+        return (long) Math.min(Nanos.FOREVER, (double) attempts * attempt + pauses);
     }
 
     void succeededAfter(long nanos) {

@@ -18,6 +18,7 @@ import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.settings.ValueRange;
 import java.lang.reflect.Type;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -37,15 +38,17 @@ public final class StalePolicy extends Policy {
             "How long after fresh-for a value is served while it is refreshed.");
     public static final Setting<Integer> MAX_ENTRIES =
             SETTINGS.perMethod("max-entries", POSITIVE, 10_000, "Most values that one method keeps in memory.");
-    public static final Setting<String> STALE_STORE = SETTINGS.perMethod(
-            "store", ValueRange.oneOf("memory", "redis"), "memory", "Where values are kept: memory or redis.");
+    public static final Setting<String> STALE_STORE = SETTINGS.startUpOnly(SETTINGS.perMethod(
+            "store", ValueRange.oneOf("memory", "redis"), "memory", "Where values are kept: memory or redis."));
 
     public static final Policy STALE = new StalePolicy();
     public static final Layer OWNER_CHECK =
             (method, next) -> method.uses(STALE) ? new OwnerCheckStage(method, next) : next;
 
     private StalePolicy() {
-        super(SETTINGS);
+        // The start-up checks that a stale value cannot bypass method security, and drivers learn to ask who is
+        // calling.
+        super(true, SETTINGS);
     }
 
     @Override
@@ -63,16 +66,28 @@ public final class StalePolicy extends Policy {
     protected Stage stage(MethodContext method, Stage next) {
         StaleDeclaration<?> declared = Objects.requireNonNullElse(
                 method.declaration.find(StaleDeclaration.class), StaleDeclaration.ofAnyType(false));
-        StaleValues values = new StaleValues(
-                method.settings,
-                declared.rawType(),
-                declared.shared(),
-                method.services.identity(),
-                openStore(method, declared.valueType()),
-                Objects.requireNonNull(method.services.integration(StaleMemory.class)),
-                LoadDuration.of(method),
-                method::report,
-                method.clock);
+        Kept kept = method.memory.keep(StaleStage.class, Kept.class, Kept::new);
+        // The mark of an eviction in the store must outlive the values that were saved under earlier settings.
+        Duration storedFor = Collections.max(List.of(kept.storedFor, StaleValues.maxAge(method.settings)));
+        StaleStore.MethodStore remote = openStore(method, declared.valueType(), storedFor);
+        StaleValues earlier = kept.values;
+        StaleValues values = earlier == null
+                ? new StaleValues(
+                        method.settings,
+                        declared.rawType(),
+                        declared.shared(),
+                        method.services.identity(),
+                        remote,
+                        Objects.requireNonNull(method.services.integration(StaleMemory.class)),
+                        LoadDuration.of(method),
+                        method::report,
+                        method.clock)
+                : new StaleValues(earlier, method.settings, remote, LoadDuration.of(method));
+        method.whenInForce(() -> {
+            values.resize(method.settings);
+            kept.values = values;
+            kept.storedFor = storedFor;
+        });
         return new StaleStage(method, values, declared.manyInstances(), next);
     }
 
@@ -87,7 +102,7 @@ public final class StalePolicy extends Policy {
         return Objects.requireNonNull(method.findStage(StaleStage.class)).values;
     }
 
-    private static StaleStore.@Nullable MethodStore openStore(MethodContext method, Type valueType) {
+    private static StaleStore.@Nullable MethodStore openStore(MethodContext method, Type valueType, Duration maxAge) {
         if (method.settings.get(STALE_STORE).equalsIgnoreCase("memory")) {
             return null;
         }
@@ -101,13 +116,18 @@ public final class StalePolicy extends Policy {
                     + orInMemory));
         }
         try {
-            return store.open(
-                    OneLine.of(method.site.dependency()) + ":" + method.place,
-                    valueType,
-                    StaleValues.maxAge(method.settings));
+            return store.open(OneLine.of(method.site.dependency()) + ":" + method.place, valueType, maxAge);
         } catch (IllegalArgumentException unfit) {
             throw new InvalidSettingsException(
                     List.of(subject + " cannot be used. " + unfit.getMessage() + orInMemory));
         }
+    }
+
+    /** What a method's next stage takes over from the one in force. The engine's lock guards it. */
+    private static final class Kept {
+        @Nullable
+        StaleValues values;
+
+        Duration storedFor = Duration.ZERO;
     }
 }

@@ -13,7 +13,7 @@ public interface StaleStore {
     long MAX_BYTES = 32 << 20;
 
     /**
-     * Called at start-up for each method that asks for this store.
+     * Called at start-up for each method that asks for this store, and again when its settings change.
      *
      * @param id names the method, alike on every instance and after a restart
      * @throws IllegalArgumentException if such values cannot be stored, saying what to change

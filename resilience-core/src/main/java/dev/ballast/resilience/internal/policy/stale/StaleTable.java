@@ -34,6 +34,12 @@ final class StaleTable {
         account = memory.open(this);
     }
 
+    /** The entries that are within the new bounds stay. */
+    void resize(int maxEntries, Duration maxAge) {
+        entries.policy().eviction().orElseThrow().setMaximum(maxEntries);
+        entries.policy().expireAfterWrite().orElseThrow().setExpiresAfter(maxAge);
+    }
+
     @Nullable
     StaleEntry get(StaleKey key) {
         return entries.getIfPresent(key);

@@ -23,7 +23,7 @@ public final class StaleValues {
     final long whileRevalidating;
     final long ifError;
     final Clock clock;
-    final SharedLoads sharedLoads = new SharedLoads();
+    final SharedLoads sharedLoads;
     final StaleStore.@Nullable MethodStore remote;
     final LoadDuration duration;
     final StaleFindings findings;
@@ -35,9 +35,9 @@ public final class StaleValues {
     private final StaleTable entries;
     // Keys hold these and not the instances, which must be free to go with their session or request.
     private final Cache<Object, Object> instanceTokens;
-    private final AtomicLong stamps = new AtomicLong();
+    private final AtomicLong stamps;
     // The latest eviction by hash of the arguments. A collision only keeps one answer from being stored.
-    private final AtomicLongArray evictedAt = new AtomicLongArray(STRIPES);
+    private final AtomicLongArray evictedAt;
 
     public StaleValues(
             Settings settings,
@@ -58,6 +58,9 @@ public final class StaleValues {
         this.remote = remote;
         this.clock = clock;
         this.duration = duration;
+        sharedLoads = new SharedLoads();
+        stamps = new AtomicLong();
+        evictedAt = new AtomicLongArray(STRIPES);
         findings = new StaleFindings(reporter);
         changes = new ChangeWatch(findings);
         maxBytes = memory.maxBytes;
@@ -70,6 +73,34 @@ public final class StaleValues {
         if (!shared) {
             identity.willBeAsked();
         }
+    }
+
+    /** The same values under other settings. Nothing changes for the earlier object until {@link #resize}. */
+    StaleValues(
+            StaleValues earlier, Settings settings, StaleStore.@Nullable MethodStore remote, LoadDuration duration) {
+        freshFor = settings.nanos(StalePolicy.FRESH_FOR);
+        whileRevalidating = settings.nanos(StalePolicy.WHILE_REVALIDATING);
+        ifError = settings.nanos(StalePolicy.IF_ERROR);
+        this.remote = remote;
+        this.duration = duration;
+        valueType = earlier.valueType;
+        shared = earlier.shared;
+        identity = earlier.identity;
+        clock = earlier.clock;
+        sharedLoads = earlier.sharedLoads;
+        stamps = earlier.stamps;
+        evictedAt = earlier.evictedAt;
+        findings = earlier.findings;
+        changes = earlier.changes;
+        maxBytes = earlier.maxBytes;
+        entries = earlier.entries;
+        instanceTokens = earlier.instanceTokens;
+    }
+
+    void resize(Settings settings) {
+        int maxEntries = settings.get(StalePolicy.MAX_ENTRIES);
+        entries.resize(maxEntries, maxAge(settings));
+        instanceTokens.policy().eviction().orElseThrow().setMaximum(maxEntries);
     }
 
     /** The age from which a value is never served. */

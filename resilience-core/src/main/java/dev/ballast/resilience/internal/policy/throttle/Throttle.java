@@ -29,8 +29,6 @@ public final class Throttle implements Gate {
     // With few calls counted, one failure makes the probability high. Unused probes add up, so such calls still pass.
     private static final int SAVED_PROBES = 3;
 
-    private final double k;
-    private final long halfLife;
     private final Clock clock;
     private final RandomSource random;
     private final CallTimes times;
@@ -39,12 +37,14 @@ public final class Throttle implements Gate {
     // Successes while nothing is rejected cannot change that, so they are counted without the lock.
     private final LongAdder quietSuccesses = new LongAdder();
 
+    private double k;
     private double requests;
     private double accepts;
     private long nextProbe;
     private long successesInARow;
     private long firstSuccess;
     private long failureTook;
+    private volatile long halfLife;
     private volatile long decayedAt;
     private volatile boolean rejecting;
 
@@ -56,6 +56,15 @@ public final class Throttle implements Gate {
         decayedAt = clock.nanoTime();
         times = new CallTimes(decayedAt, 0);
         nextProbe = decayedAt - SAVED_PROBES * PROBE_EVERY;
+    }
+
+    /** Keeps its counts, and judges them by the new settings. */
+    synchronized Throttle changedTo(Settings settings) {
+        catchUp(clock.nanoTime());
+        k = settings.get(ThrottlePolicy.THROTTLE_K);
+        halfLife = settings.nanos(ThrottlePolicy.HALF_LIFE);
+        rejecting = probability() > 0;
+        return this;
     }
 
     @Override

@@ -34,7 +34,8 @@ public final class ThrottlePolicy extends Policy {
     public static final SharedState<Throttle> STATE = new SharedState<>(
             SETTINGS,
             each -> new Throttle(
-                    each.settings(), each.clock(), each.services().platform().random()));
+                    each.settings(), each.clock(), each.services().platform().random()),
+            (old, each) -> old.changedTo(each.settings()));
 
     private ThrottlePolicy() {
         super(SETTINGS);

@@ -33,11 +33,11 @@ public final class TimeLimitPolicy extends Policy {
             SETTINGS.perMethod("attempt", POSITIVE_DURATION, null, "Limit of each attempt.");
     public static final Setting<Duration> TOTAL_LIMIT = SETTINGS.perMethod(
             "total", POSITIVE_DURATION, null, "Limit of the whole call, with its retries and pauses.");
-    public static final Setting<Boolean> ISOLATE = SETTINGS.perMethod(
+    public static final Setting<Boolean> ISOLATE = SETTINGS.startUpOnly(SETTINGS.perMethod(
             "isolate",
             FLAG,
             false,
-            "Whether the method runs on another thread, so that the caller always returns on time.");
+            "Whether the method runs on another thread, so that the caller always returns on time."));
     public static final Setting<Boolean> INTERRUPT =
             SETTINGS.perMethod("interrupt", FLAG, true, "Whether the thread is interrupted at the limit.");
     public static final Setting<Duration> MIN_REMAINING = SETTINGS.perMethod(

@@ -27,7 +27,7 @@ final class TimeLimitStage extends Stage.Around {
     /** An answer this soon after the limit merely raced the cancellation. It does not show that the work ignores one. */
     private static final long TIME_TO_STOP = Nanos.SECOND / 20;
 
-    final RecentLatencies latencies = new RecentLatencies();
+    final RecentLatencies latencies;
 
     private final long attemptLimit;
     private final boolean isolate;
@@ -36,6 +36,7 @@ final class TimeLimitStage extends Stage.Around {
 
     TimeLimitStage(MethodContext method, Stage next) {
         super(method, next);
+        latencies = method.memory.keep(TimeLimitStage.class, RecentLatencies.class, RecentLatencies::new);
         attemptLimit = method.terms.attemptLimit();
         isolate = method.settings.get(TimeLimitPolicy.ISOLATE);
         staysInTransactions = method.declaration.find(StaysInTransactions.class) != null;

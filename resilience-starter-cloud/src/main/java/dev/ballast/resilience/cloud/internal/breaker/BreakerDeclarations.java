@@ -15,6 +15,7 @@ import dev.ballast.resilience.internal.policy.timelimit.StaysInTransactions;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
 import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.Settings;
+import dev.ballast.resilience.internal.settings.SettingsSource;
 import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
 import dev.ballast.resilience.spring.internal.config.properties.PropertySettings;
 import java.util.HashSet;
@@ -53,12 +54,17 @@ public final class BreakerDeclarations {
         return configured.containsKey(id) || !properties.dependency(id).chosen().isEmpty();
     }
 
-    /** The policies that it would have in any use. */
-    Set<Policy> policiesOf(BreakerName name) {
+    /** Whether it would have the policy in any use. */
+    boolean has(Policy policy, BreakerName name, SettingsSource source) {
         CodeConfig code = codeOf(name);
+        return policiesOf(name, code, settingsOf(name, name.dependency(), code, source))
+                .contains(policy);
+    }
+
+    private Set<Policy> policiesOf(BreakerName name, CodeConfig code, Settings settings) {
         Set<Policy> policies = new HashSet<>(code.policies());
         policies.add(BreakerPolicy.BREAKER);
-        if (TimeLimitPolicy.hasValue(settingsOf(name, code))) {
+        if (TimeLimitPolicy.hasValue(settings)) {
             policies.add(TimeLimitPolicy.TIME_LIMIT);
         }
         policies = new HashSet<>(
@@ -70,12 +76,24 @@ public final class BreakerDeclarations {
         return policies;
     }
 
-    /** @param dependency the name as the engine spells it */
-    <I> MethodDeclaration<I> of(
+    /**
+     * Its declaration under any settings. They decide whether it has a time limit, and so may bring one later.
+     *
+     * @param dependency the name as the engine spells it
+     */
+    <I> Function<SettingsSource, MethodDeclaration<I>> of(
             BreakerName name, String dependency, BreakerUse use, CallTarget<I> target, Fallback<I> fallback) {
         CodeConfig code = codeOf(name);
-        Settings settings = settingsOf(name, code);
-        Set<Policy> policies = policiesOf(name);
+        MethodDeclaration<I> bare = new MethodDeclaration<>(dependency, name.method(), name.place(), target)
+                .listedAs(name.dependency())
+                .with(new FallbackDeclaration<>(fallback, Dimension.COMPLETENESS))
+                .with(new FallbackOfEachCall<>());
+        return source -> complete(bare, name, use, code, settingsOf(name, dependency, code, source));
+    }
+
+    private <I> MethodDeclaration<I> complete(
+            MethodDeclaration<I> bare, BreakerName name, BreakerUse use, CodeConfig code, Settings settings) {
+        Set<Policy> policies = policiesOf(name, code, settings);
         Settings own = code.settings();
         if (use == BreakerUse.ROUTE) {
             policies.remove(HedgePolicy.HEDGE);
@@ -90,19 +108,15 @@ public final class BreakerDeclarations {
             // Nothing shows whether a call's fallback will answer, so only the user can make it optional.
             own = own.with(FallbackPolicy.TRANSLATES, true, "the default of a breaker");
         }
-        MethodDeclaration<I> declaration = new MethodDeclaration<>(dependency, name.method(), name.place(), target)
-                .use(policies.toArray(new Policy[0]))
-                .declare(own)
-                .listedAs(name.dependency())
-                .with(new FallbackDeclaration<>(fallback, Dimension.COMPLETENESS))
-                .with(new FallbackOfEachCall<>());
+        MethodDeclaration<I> declaration =
+                bare.use(policies.toArray(new Policy[0])).declare(own);
         return isolatedByDefault ? declaration.with(new StaysInTransactions<>()) : declaration;
     }
 
     /** Whether it lists a time limit that has no value. */
-    boolean lacksLimit(BreakerName name) {
-        return policiesOf(name).contains(TimeLimitPolicy.TIME_LIMIT)
-                && !TimeLimitPolicy.hasValue(settingsOf(name, codeOf(name)));
+    boolean lacksLimit(BreakerName name, SettingsSource source) {
+        return has(TimeLimitPolicy.TIME_LIMIT, name, source)
+                && !TimeLimitPolicy.hasValue(settingsOf(name, name.dependency(), codeOf(name), source));
     }
 
     private CodeConfig codeOf(BreakerName name) {
@@ -110,11 +124,10 @@ public final class BreakerDeclarations {
         return CodeConfig.of(own == null ? byDefault.apply(name.dependency()) : own);
     }
 
-    private Settings settingsOf(BreakerName name, CodeConfig code) {
-        return properties
-                .method(name.dependency(), name.method())
-                .over(properties.dependency(name.dependency()))
+    private static Settings settingsOf(BreakerName name, String dependency, CodeConfig code, SettingsSource source) {
+        return source.method(dependency, name.method())
+                .over(source.dependency(dependency))
                 .over(code.settings())
-                .over(properties.defaults());
+                .over(source.defaults());
     }
 }

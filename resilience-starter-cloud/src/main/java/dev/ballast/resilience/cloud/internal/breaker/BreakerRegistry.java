@@ -8,6 +8,7 @@ import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.policy.fallback.Fallback;
 import dev.ballast.resilience.internal.policy.hedge.HedgePolicy;
 import dev.ballast.resilience.internal.settings.InvalidSettingsException;
+import dev.ballast.resilience.internal.settings.SettingsSource;
 import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 
 /**
  * The breakers of one application. It keeps 500 ids, besides those that settings name and the methods of Feign clients.
@@ -130,10 +132,13 @@ public final class BreakerRegistry {
         return problems;
     }
 
-    /** The mistakes that a breaker of this name would have. */
-    List<String> problemsOf(BreakerName name) {
-        return engine.problemsOf(declarations.of(
-                name, spellingOf(name), BreakerUse.REACTIVE, BreakerTarget.INSTANCE, BreakerTarget.INSTANCE));
+    /** The mistakes that a breaker of this name would have under those settings. */
+    List<String> problemsOf(BreakerName name, SettingsSource settings) {
+        return engine.problemsOf(
+                declarations
+                        .of(name, spellingOf(name), BreakerUse.REACTIVE, BreakerTarget.INSTANCE, BreakerTarget.INSTANCE)
+                        .apply(settings),
+                settings);
     }
 
     /** Lists a route's breaker before its first request. The pipeline that serves it will take over the row. */
@@ -143,14 +148,15 @@ public final class BreakerRegistry {
 
     <I> Pipeline<I> pipeline(BreakerName name, BreakerUse use, CallTarget<I> target, Fallback<I> fallback) {
         String dependency = spellingOf(name);
-        MethodDeclaration<I> declaration = declarations.of(name, dependency, use, target, fallback);
-        InvalidSettingsException.throwIfAny(engine.problemsOf(declaration));
+        Function<SettingsSource, MethodDeclaration<I>> declaring =
+                declarations.of(name, dependency, use, target, fallback);
+        InvalidSettingsException.throwIfAny(engine.problemsOf(declaring.apply(engine.settings())));
         if (engine.dependency(dependency) == null) {
             ownDependencies.add(dependency);
         }
-        Pipeline<I> pipeline = engine.pipeline(declaration);
+        Pipeline<I> pipeline = engine.pipeline(declaring);
         declared.putIfAbsent(dependency, name.dependency());
-        if (use == BreakerUse.ROUTE && declarations.policiesOf(name).contains(HedgePolicy.HEDGE)) {
+        if (use == BreakerUse.ROUTE && declarations.has(HedgePolicy.HEDGE, name, engine.settings())) {
             pipeline.report(
                     "route-not-hedged",
                     "It lists hedge, but two attempts of a gateway's route cannot run at once, so none is hedged.",
@@ -169,7 +175,7 @@ public final class BreakerRegistry {
         if (engine.dependency(dependency) == null || ownDependencies.contains(dependency)) {
             pipeline.get();
         } else {
-            InvalidSettingsException.throwIfAny(problemsOf(name));
+            InvalidSettingsException.throwIfAny(problemsOf(name, engine.settings()));
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.ballast.resilience.cloud.internal.breaker;
 
+import dev.ballast.resilience.internal.engine.Engine;
+import dev.ballast.resilience.internal.settings.SettingsSource;
 import dev.ballast.resilience.spring.internal.config.engine.LateDependencies;
 import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
 import java.util.LinkedHashSet;
@@ -40,15 +42,10 @@ public final class BreakerStartup implements LateDependencies, ListedPolicies.Na
         }
         Set<String> problems = new LinkedHashSet<>(clients.get());
         problems.addAll(registry.start());
-        Set<String> names =
-                new LinkedHashSet<>(registry.declarations().configured().keySet());
-        listed.namesUnknownTo(registry.engine()).stream()
-                // A host gets a time limit of its own if none is set.
-                .filter(name -> !listsUnnamedHosts || !registry.declarations().lacksLimit(BreakerName.of(name)))
-                .forEach(names::add);
-        names.forEach(name -> problems.addAll(registry.problemsOf(BreakerName.of(name))));
+        Engine engine = registry.engine();
+        problems.addAll(problemsOfNamed(engine.settings(), listed.namesUnknownTo(engine)));
         if (problems.isEmpty()) {
-            problems.addAll(registry.problemsOf(ANY));
+            problems.addAll(registry.problemsOf(ANY, engine.settings()));
         }
         if (problems.isEmpty() && !listsUnnamedHosts) {
             listed.all().stream()
@@ -58,6 +55,26 @@ public final class BreakerStartup implements LateDependencies, ListedPolicies.Na
                     .forEach(this::show);
         }
         return List.copyOf(problems);
+    }
+
+    @Override
+    public List<String> problemsWith(SettingsSource settings, List<String> names) {
+        List<String> problems = problemsOfNamed(settings, names);
+        return problems.isEmpty() ? registry.problemsOf(ANY, settings) : problems;
+    }
+
+    /** Of the ids that code configures, and of those that only properties name. */
+    private List<String> problemsOfNamed(SettingsSource settings, List<String> inProperties) {
+        Set<String> names =
+                new LinkedHashSet<>(registry.declarations().configured().keySet());
+        inProperties.stream()
+                // A host gets a time limit of its own if none is set.
+                .filter(name ->
+                        !listsUnnamedHosts || !registry.declarations().lacksLimit(BreakerName.of(name), settings))
+                .forEach(names::add);
+        return names.stream()
+                .flatMap(name -> registry.problemsOf(BreakerName.of(name), settings).stream())
+                .toList();
     }
 
     @Override

@@ -2,6 +2,8 @@ package dev.ballast.resilience.spring.internal.actuate.drill;
 
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.spring.internal.actuate.event.EventQueue;
+import dev.ballast.resilience.spring.internal.actuate.report.UnknownFields;
+import dev.ballast.resilience.spring.internal.actuate.report.UnreadableBodies;
 import dev.ballast.resilience.spring.internal.actuate.report.WriteAccess;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -9,6 +11,7 @@ import org.springframework.boot.actuate.autoconfigure.endpoint.condition.Conditi
 import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
 import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
 import org.springframework.boot.actuate.endpoint.invoke.OperationInvokerAdvisor;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
@@ -43,7 +46,7 @@ public class DrillsConfiguration {
     @Bean
     @ConditionalOnAvailableEndpoint(endpoint = DrillsEndpoint.class, exposure = EndpointExposure.WEB)
     OperationInvokerAdvisor ballastUnknownDrillFields() {
-        return new UnknownFields();
+        return new UnknownFields(DrillsEndpoint.ID, "fault", "share", "delay", "duration");
     }
 
     @Bean
@@ -58,8 +61,9 @@ public class DrillsConfiguration {
     @ConditionalOnAvailableEndpoint(endpoint = DrillsEndpoint.class, exposure = EndpointExposure.WEB)
     static class Web {
         @Bean
-        UnreadableDrills ballastUnreadableDrills() {
-            return new UnreadableDrills();
+        @ConditionalOnMissingBean
+        UnreadableBodies ballastUnreadableDrills() {
+            return new UnreadableBodies();
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.ballast.resilience.internal.failure.StopReason;
 import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.MeterSink;
+import dev.ballast.resilience.internal.policy.block.BlockStage;
 import dev.ballast.resilience.internal.policy.drill.DrillStage;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -43,6 +44,8 @@ final class DependencyMeters implements MeterSink {
         }
         rejections(StopReason.DEADLINE_EXHAUSTED.tag());
         rejections(DrillStage.REASON);
+        rejections(BlockStage.REASON);
+        gauge("blocked", "1 while the dependency is blocked", each -> each.blocked() ? 1 : 0);
         gauge(
                 "drill.active",
                 "1 while a drill runs",

@@ -17,7 +17,7 @@ public final class LiveState {
     public static JsonFields of(DependencyState dependency, long now) {
         JsonFields state = new JsonFields();
         Policies.usedBy(dependency).forEach(policy -> policy.addStatus(dependency, state));
-        state.with("drill", dependency.drillRunning(now));
+        state.with("drill", dependency.drillRunning(now)).with("blocked", dependency.blocked());
         DependencyCounters counters = dependency.counters();
         JsonFields calls = state.section("calls");
         for (CallOutcome outcome : CallOutcome.values()) {

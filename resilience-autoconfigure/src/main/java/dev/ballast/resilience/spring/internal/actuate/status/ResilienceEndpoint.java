@@ -6,20 +6,13 @@ import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.pipeline.Policy;
-import dev.ballast.resilience.internal.settings.DependencySettings;
-import dev.ballast.resilience.internal.settings.ListingSettings;
-import dev.ballast.resilience.internal.settings.Setting;
-import dev.ballast.resilience.internal.settings.Settings;
+import dev.ballast.resilience.internal.settings.InvalidSettingsException;
 import dev.ballast.resilience.spring.internal.actuate.report.DependencyProfile;
 import dev.ballast.resilience.spring.internal.actuate.report.DisplayText;
 import dev.ballast.resilience.spring.internal.actuate.report.EndpointResponses;
 import dev.ballast.resilience.spring.internal.actuate.report.InstanceName;
 import dev.ballast.resilience.spring.internal.actuate.report.JsonFields;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.actuate.endpoint.Access;
@@ -27,18 +20,22 @@ import org.springframework.boot.actuate.endpoint.annotation.DeleteOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
+import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
+import org.springframework.lang.Nullable;
 
-/** Each dependency's methods, effective settings, live state and findings. */
+/** Each dependency's methods, effective settings, live state and findings. Boot 3 knows an optional parameter only by Spring's own {@code Nullable}. */
 @Endpoint(id = ResilienceEndpoint.ID, defaultAccess = Access.READ_ONLY)
 public final class ResilienceEndpoint {
-    static final String ID = "resilience";
+    public static final String ID = "resilience";
 
     private static final Logger LOG = LoggerFactory.getLogger(ResilienceEndpoint.class);
 
     private final Engine engine;
+    private final OverrideRequests overrides;
 
-    ResilienceEndpoint(Engine engine) {
+    ResilienceEndpoint(Engine engine, @Nullable ClassLoader loader) {
         this.engine = engine;
+        overrides = new OverrideRequests(engine, loader);
     }
 
     public static JsonFields describe(Finding finding) {
@@ -69,6 +66,17 @@ public final class ResilienceEndpoint {
         return EndpointResponses.orThrow(find(dependency), dependency);
     }
 
+    @WriteOperation
+    public JsonFields override(
+            @Selector String dependency, @Nullable String setting, @Nullable String value, @Nullable String duration) {
+        try {
+            return EndpointResponses.orThrow(override(dependency, setting, value, duration, "JMX"), dependency);
+        } catch (InvalidSettingsException invalid) {
+            // A remote client does not have that class.
+            throw new IllegalArgumentException(invalid.getMessage());
+        }
+    }
+
     @DeleteOperation
     public JsonFields reset(@Selector String dependency) {
         return EndpointResponses.orThrow(reset(dependency, "JMX"), dependency);
@@ -80,6 +88,21 @@ public final class ResilienceEndpoint {
         return profile == null
                 ? null
                 : describe(profile, engine.findings().all()).with("instance", InstanceName.name());
+    }
+
+    /** @throws IllegalArgumentException with the cause of a refusal */
+    @Nullable
+    JsonFields override(
+            String dependency,
+            @Nullable String setting,
+            @Nullable String value,
+            @Nullable String duration,
+            String caller) {
+        DependencyProfile profile = DependencyProfile.of(engine, dependency);
+        if (profile != null) {
+            overrides.carryOut(profile.name(), setting, value, duration, caller);
+        }
+        return find(dependency);
     }
 
     @Nullable
@@ -94,15 +117,17 @@ public final class ResilienceEndpoint {
 
     private JsonFields describe(DependencyProfile profile, List<Finding> findings) {
         DependencyState state = profile.state();
+        SettingsView settings = new SettingsView(engine, state);
         return new JsonFields()
                 .with("name", profile.name())
                 .with("criticality", profile.criticality())
                 .with("state", LiveState.of(state, engine.platform().clock().nanoTime()))
-                .with("settings", settings(state.settings(), true, state::uses))
+                .with("settings", settings.shared())
+                .with("overrides", settings.overrides())
                 .with(
                         "methods",
                         profile.methods().stream()
-                                .map(ResilienceEndpoint::describe)
+                                .map(method -> describe(method, settings))
                                 .toList())
                 .with(
                         "findings",
@@ -112,48 +137,13 @@ public final class ResilienceEndpoint {
                                 .toList());
     }
 
-    private static JsonFields describe(Pipeline<?> method) {
+    private static JsonFields describe(Pipeline<?> method, SettingsView settings) {
         JsonFields fields = new JsonFields()
                 .with("name", method.site().method())
                 .with("place", method.place())
                 .with("policies", method.policies().stream().map(Policy::name).toList())
-                .with("settings", settings(method.settings(), false, method.policies()::contains));
+                .with("settings", settings.of(method));
         method.policies().forEach(policy -> policy.addMethodStatus(method, fields));
-        return fields;
-    }
-
-    /** A policy's switch shows only where somebody set it, and then explains why the policy is missing. */
-    private static Set<Setting<?>> shown(Settings settings, Predicate<Policy> used) {
-        Set<Setting<?>> shown = new HashSet<>(DependencySettings.SETTINGS.settings());
-        shown.addAll(
-                settings.only(ListingSettings.SETTINGS.settings()::contains).chosen());
-        for (Policy policy : Policies.ALL) {
-            if (used.test(policy)) {
-                shown.addAll(policy.settings());
-                shown.addAll(policy.borrowedSettings());
-            }
-            if (settings.chosen().contains(policy.enabled())) {
-                shown.add(policy.enabled());
-            } else {
-                shown.remove(policy.enabled());
-            }
-        }
-        shown.removeIf(setting -> Policies.ALL.stream().anyMatch(policy -> policy.isReplaced(setting, settings)));
-        return shown;
-    }
-
-    /** Those that a dependency's methods share, or else those of one method. */
-    private static JsonFields settings(Settings settings, boolean shared, Predicate<Policy> used) {
-        Set<Setting<?>> shown = shown(settings, used);
-        JsonFields fields = new JsonFields();
-        for (Setting<?> setting : Policies.SETTINGS) {
-            Object value = setting.shared() == shared && shown.contains(setting) ? settings.find(setting) : null;
-            if (value != null) {
-                Object plain = value instanceof Number || value instanceof Boolean ? value : settings.text(setting);
-                fields.with(
-                        setting.name(), new JsonFields().with("value", plain).with("source", settings.source(setting)));
-            }
-        }
         return fields;
     }
 }

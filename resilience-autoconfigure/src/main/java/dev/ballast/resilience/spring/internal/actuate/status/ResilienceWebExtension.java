@@ -6,8 +6,10 @@ import org.springframework.boot.actuate.endpoint.SecurityContext;
 import org.springframework.boot.actuate.endpoint.annotation.DeleteOperation;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
+import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 import org.springframework.boot.actuate.endpoint.web.annotation.EndpointWebExtension;
+import org.springframework.lang.Nullable;
 
 /** Adds what only HTTP has: a status, and a caller. */
 @EndpointWebExtension(endpoint = ResilienceEndpoint.class)
@@ -21,6 +23,22 @@ public final class ResilienceWebExtension {
     @ReadOperation
     public WebEndpointResponse<JsonFields> dependency(@Selector String dependency) {
         return EndpointResponses.orUnknown(endpoint.find(dependency), dependency);
+    }
+
+    @WriteOperation
+    public WebEndpointResponse<JsonFields> override(
+            @Selector String dependency,
+            @Nullable String setting,
+            @Nullable String value,
+            @Nullable String duration,
+            SecurityContext security) {
+        try {
+            return EndpointResponses.orUnknown(
+                    endpoint.override(dependency, setting, value, duration, EndpointResponses.caller(security)),
+                    dependency);
+        } catch (IllegalArgumentException e) {
+            return EndpointResponses.badRequest(String.valueOf(e.getMessage()));
+        }
     }
 
     @DeleteOperation

@@ -11,6 +11,11 @@ public record HostPipeline(Pipeline<PolicyRequest<?>> pipeline) {
         return pipeline.site().idempotency() != null;
     }
 
+    /** Requests that have no policy and are not blocked stay as they are. */
+    boolean doesNothing() {
+        return pipeline.policies().isEmpty() && !pipeline.dependency().blocked();
+    }
+
     EngineServices services() {
         return pipeline.dependency().services();
     }

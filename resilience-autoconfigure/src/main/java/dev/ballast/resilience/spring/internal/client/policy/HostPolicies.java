@@ -6,10 +6,10 @@ import static dev.ballast.resilience.spring.internal.client.policy.RequestDeclar
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.pipeline.MethodDeclaration;
-import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.internal.settings.InvalidSettingsException;
+import dev.ballast.resilience.internal.settings.SettingsSource;
 import dev.ballast.resilience.spring.internal.config.engine.LateDependencies;
 import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
 import java.net.URI;
@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -86,7 +87,8 @@ public final class HostPolicies implements LateDependencies {
         Address address = Address.of(uri);
         String dependency = listed.dependencyOf(address);
         Route found = dependency != null ? listed(dependency) : allHosts ? host(address.host()) : null;
-        return found == null ? null : found.pipeline;
+        HostPipeline pipeline = found == null ? null : found.pipeline;
+        return pipeline == null || pipeline.doesNothing() ? null : pipeline;
     }
 
     @Override
@@ -100,10 +102,11 @@ public final class HostPolicies implements LateDependencies {
             }
         }
         if (allHosts) {
-            problems.addAll(declarations().problemsOfLaterHosts(engine.get()));
-            declarations().namesWithoutDependency(engine.get()).forEach(this::reportIfNeverAHost);
+            List<String> names = declarations().namesWithoutDependency(engine.get());
+            problems.addAll(problemsWith(engine.get().settings(), names));
+            names.forEach(this::reportIfNeverAHost);
         }
-        if (allHosts && declarations().useDefaultLimit()) {
+        if (allHosts && declarations().useDefaultLimit(engine.get().settings())) {
             report(
                     "default-time-limit",
                     PROPERTY,
@@ -112,6 +115,11 @@ public final class HostPolicies implements LateDependencies {
                     "Set resilience.defaults.time-limit.attempt to what suits your dependencies.");
         }
         return problems;
+    }
+
+    @Override
+    public List<String> problemsWith(SettingsSource settings, List<String> names) {
+        return allHosts ? declarations().problemsOfLaterHosts(engine.get(), settings, names) : List.of();
     }
 
     @Override
@@ -156,8 +164,7 @@ public final class HostPolicies implements LateDependencies {
         return known != null
                 ? known
                 : locked(() -> ofListed.computeIfAbsent(
-                        dependency,
-                        name -> register(declarations().ofListed(ListedPolicies.spellingIn(engine.get(), name)))));
+                        dependency, name -> register(ListedPolicies.spellingIn(engine.get(), name))));
     }
 
     private Route host(String host) {
@@ -204,8 +211,9 @@ public final class HostPolicies implements LateDependencies {
             createdByRequests.add(host);
         }
         try {
-            Route created = register(declarations().ofHost(host));
-            if (!alike.equals(host) && declarations().hasOwnSettings(host)) {
+            Route created = register(settings -> declarations().ofHost(host, settings));
+            if (!alike.equals(host)
+                    && RequestDeclarations.hasOwnSettings(host, engine.get().settings())) {
                 report(
                         "hosts-alike",
                         host,
@@ -223,9 +231,12 @@ public final class HostPolicies implements LateDependencies {
         }
     }
 
-    private Route register(MethodDeclaration<PolicyRequest<?>> declaration) {
-        Pipeline<PolicyRequest<?>> pipeline = engine.get().pipeline(declaration);
-        return pipeline.policies().isEmpty() ? Route.EXEMPT : new Route(new HostPipeline(pipeline));
+    private Route register(String listedDependency) {
+        return register(unused -> declarations().ofListed(listedDependency));
+    }
+
+    private Route register(Function<SettingsSource, MethodDeclaration<PolicyRequest<?>>> declaring) {
+        return new Route(new HostPipeline(engine.get().pipeline(declaring)));
     }
 
     private Route locked(Supplier<Route> work) {
@@ -245,7 +256,7 @@ public final class HostPolicies implements LateDependencies {
         engine.get().findings().report(new Finding(code, null, place, problem, fix));
     }
 
-    /** Where the requests to a host go. Those that have no policies stay as they are. */
+    /** Where the requests to a host go. Those that have no pipeline stay as they are. */
     private record Route(@Nullable HostPipeline pipeline) {
         static final Route EXEMPT = new Route(null);
     }

@@ -14,6 +14,7 @@ import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.InvalidSettingsException;
 import dev.ballast.resilience.internal.settings.ListingSettings;
 import dev.ballast.resilience.internal.settings.Settings;
+import dev.ballast.resilience.internal.settings.SettingsSource;
 import dev.ballast.resilience.spring.internal.config.properties.ListedPolicies;
 import dev.ballast.resilience.spring.internal.config.properties.PropertySettings;
 import dev.ballast.resilience.spring.internal.config.properties.SettingValueParser;
@@ -38,7 +39,6 @@ final class RequestDeclarations {
     /** These keep no state by which one host could get the requests to another rejected. */
     private static final Set<Policy> FOR_OTHER_HOSTS = Set.of(TIME_LIMIT, RetryPolicy.RETRY, HedgePolicy.HEDGE);
 
-    private final PropertySettings settings;
     private final ListedPolicies listed;
     private final Set<Policy> forAll;
     private final BooleanSupplier namedByCallers;
@@ -56,7 +56,6 @@ final class RequestDeclarations {
                 PROPERTY,
                 forAll,
                 ListingSettings.POLICIES.expected());
-        this.settings = settings;
         this.listed = listed;
         this.forAll = settings.enabled() ? Policies.named(names) : Set.of();
     }
@@ -73,28 +72,30 @@ final class RequestDeclarations {
     }
 
     /** For a host that no dependency lists, or for {@link #OTHER_HOSTS}. */
-    MethodDeclaration<PolicyRequest<?>> ofHost(String host) {
+    MethodDeclaration<PolicyRequest<?>> ofHost(String host, SettingsSource settings) {
         Set<Policy> policies = new HashSet<>(
-                ownSettings(host).chosen().contains(ListingSettings.POLICIES)
+                ownSettings(host, settings).chosen().contains(ListingSettings.POLICIES)
                         ? listed.policiesOf(host, METHOD).orElse(forAll)
                         : forAll);
         if (host.equals(OTHER_HOSTS)) {
             policies.retainAll(FOR_OTHER_HOSTS);
         }
         MethodDeclaration<PolicyRequest<?>> declaration = declare(host, "requests to " + host, policies);
-        return policies.contains(TIME_LIMIT) && lacksLimit(host)
+        return policies.contains(TIME_LIMIT) && lacksLimit(host, settings)
                 ? declaration.declare(Settings.NONE.with(ATTEMPT_LIMIT, DEFAULT_LIMIT, "default of " + PROPERTY))
                 : declaration;
     }
 
     /** Whether a host without settings of its own gets the {@link #DEFAULT_LIMIT}. */
-    boolean useDefaultLimit() {
-        return forAll.contains(TIME_LIMIT) && settings.defaults().get(TIME_LIMIT.enabled()) && lacksLimit(OTHER_HOSTS);
+    boolean useDefaultLimit(SettingsSource settings) {
+        return forAll.contains(TIME_LIMIT)
+                && settings.defaults().get(TIME_LIMIT.enabled())
+                && lacksLimit(OTHER_HOSTS, settings);
     }
 
     /** What would go wrong at the first request to some host. */
-    List<String> problemsOfLaterHosts(Engine engine) {
-        List<String> ofAll = engine.problemsOf(ofHost("HOST").at(PROPERTY));
+    List<String> problemsOfLaterHosts(Engine engine, SettingsSource settings, List<String> names) {
+        List<String> ofAll = engine.problemsOf(ofHost("HOST", settings).at(PROPERTY), settings);
         if (!ofAll.isEmpty()) {
             // The fix for all hosts is a default, and each host would repeat the mistake.
             return ofAll.stream()
@@ -102,11 +103,11 @@ final class RequestDeclarations {
                     .toList();
         }
         // A name that the engine knows is most likely no host, and its settings suit its own policies.
-        return namesWithoutDependency(engine).stream()
+        return names.stream()
                 // Nor is one that is optional, where it may be that of a breaker with a fallback.
                 .filter(name -> !(DependencySettings.isDeclared(settings.dependency(name), "optional")
                         && namedByCallers.getAsBoolean()))
-                .flatMap(name -> engine.problemsOf(ofHost(name)).stream())
+                .flatMap(name -> engine.problemsOf(ofHost(name, settings), settings).stream())
                 .toList();
     }
 
@@ -114,15 +115,15 @@ final class RequestDeclarations {
         return listed.namesUnknownTo(engine);
     }
 
-    boolean hasOwnSettings(String dependency) {
-        return !ownSettings(dependency).chosen().isEmpty();
+    static boolean hasOwnSettings(String dependency, SettingsSource settings) {
+        return !ownSettings(dependency, settings).chosen().isEmpty();
     }
 
-    private boolean lacksLimit(String dependency) {
-        return !TimeLimitPolicy.hasValue(ownSettings(dependency).over(settings.defaults()));
+    private static boolean lacksLimit(String dependency, SettingsSource settings) {
+        return !TimeLimitPolicy.hasValue(ownSettings(dependency, settings).over(settings.defaults()));
     }
 
-    private Settings ownSettings(String dependency) {
+    private static Settings ownSettings(String dependency, SettingsSource settings) {
         return settings.method(dependency, METHOD).over(settings.dependency(dependency));
     }
 

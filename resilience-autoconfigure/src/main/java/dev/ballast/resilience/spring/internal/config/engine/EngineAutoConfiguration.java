@@ -28,6 +28,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -37,6 +38,7 @@ import org.springframework.core.task.TaskDecorator;
 /** The engine exists even with {@code resilience.enabled=false}, so that code which injects {@link Ballast} still starts. */
 @AutoConfiguration
 @EnableConfigurationProperties({IsolationProperties.class, HookProperties.class, MemoryProperties.class})
+@Import(RefreshConfiguration.class)
 @ImportRuntimeHints(VirtualThreads.class)
 public class EngineAutoConfiguration {
 

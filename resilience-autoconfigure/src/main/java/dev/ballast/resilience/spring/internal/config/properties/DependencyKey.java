@@ -36,6 +36,15 @@ final class DependencyKey {
         return null;
     }
 
+    /** The same, also for a key below {@code resilience.defaults}. */
+    static @Nullable Setting<?> settingAtAnyLevel(String key) {
+        String uniform = RelaxedNames.uniform(key);
+        String defaults = RelaxedNames.uniform(PropertySettings.DEFAULTS);
+        return uniform.startsWith(defaults)
+                ? BY_UNIFORM_NAME.get(uniform.substring(defaults.length()))
+                : settingOf(key);
+    }
+
     /** The key up to the end of its dependency's name, if that is one word or in brackets. */
     static List<String> possiblePrefixes(String key) {
         return PREFIX.matcher(key).results().map(MatchResult::group).toList();

@@ -13,13 +13,12 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
 
-/** The settings that properties give. A value that cannot be read is left out, and kept as a problem. */
+/** The settings that properties gave at one time; the bean has those of the start-up. A value that cannot be read is left out, and kept as a problem. */
 public final class PropertySettings implements SettingsSource {
     static final String ENABLED = "resilience.enabled";
     static final String DEFAULTS = "resilience.defaults.";
     static final String DEPENDENCIES = "resilience.dependencies";
 
-    private final ConfigurableEnvironment environment;
     private final @Nullable ClassLoader loader;
     private final WrittenKeys keys;
     private final Set<String> problems = new CopyOnWriteArraySet<>();
@@ -27,11 +26,18 @@ public final class PropertySettings implements SettingsSource {
     private final Settings defaults;
 
     public PropertySettings(ConfigurableEnvironment environment, @Nullable ClassLoader loader) {
-        this.environment = environment;
+        this(new WrittenKeys(environment), isEnabled(environment), loader);
+    }
+
+    private PropertySettings(WrittenKeys keys, boolean enabled, @Nullable ClassLoader loader) {
         this.loader = loader;
-        this.keys = new WrittenKeys(environment);
-        this.enabled = isEnabled(environment);
+        this.keys = keys;
+        this.enabled = enabled;
         this.defaults = under(DEFAULTS);
+    }
+
+    PropertySettings withKeys(WrittenKeys other) {
+        return new PropertySettings(other, enabled, loader);
     }
 
     /** Accepts only true and false. {@code @ConditionalOnProperty} takes anything else, such as "off", for true. */
@@ -113,19 +119,13 @@ public final class PropertySettings implements SettingsSource {
     Settings with(Settings settings, Setting<?> setting, WrittenKeys.Key key) {
         String text = key.text();
         try {
-            text = environment.resolveRequiredPlaceholders(text).strip();
-            if (setting.list()) {
-                List<Object> elements = SettingValueParser.elements(text).stream()
-                        .map(element -> SettingValueParser.parse(element, setting.type(), loader))
-                        .toList();
-                return settings.with(setting, elements, key.name());
-            }
-            if (key.elements().size() > 1) {
+            text = key.resolved().get().strip();
+            if (!setting.list() && key.elements().size() > 1) {
                 throw new IllegalArgumentException("It is a list. Use " + setting.expected() + ".");
             }
-            return text.isEmpty()
+            return text.isEmpty() && !setting.list()
                     ? settings
-                    : settings.with(setting, SettingValueParser.parse(text, setting.type(), loader), key.name());
+                    : settings.with(setting, SettingValueParser.parse(text, setting, loader), key.name());
         } catch (IllegalArgumentException e) {
             problems.add(SettingValueParser.problem(key.name(), text, e));
             return settings;

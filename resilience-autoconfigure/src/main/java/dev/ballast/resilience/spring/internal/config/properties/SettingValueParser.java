@@ -1,5 +1,6 @@
 package dev.ballast.resilience.spring.internal.config.properties;
 
+import dev.ballast.resilience.internal.settings.Setting;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -36,6 +37,14 @@ public final class SettingValueParser {
     }
 
     /** @throws IllegalArgumentException with a sentence or two that say what is wrong and what to write */
+    public static Object parse(String written, Setting<?> setting, @Nullable ClassLoader loader) {
+        return setting.list()
+                ? elements(written).stream()
+                        .map(element -> parse(element, setting.type(), loader))
+                        .toList()
+                : parse(written, setting.type(), loader);
+    }
+
     static Object parse(String written, Class<?> type, @Nullable ClassLoader loader) {
         // A properties file keeps the quotes that YAML and a shell would remove.
         String text =

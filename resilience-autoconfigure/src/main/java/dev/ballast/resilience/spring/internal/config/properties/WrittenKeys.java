@@ -8,8 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +22,13 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyS
 import org.springframework.core.env.CompositePropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
+import org.springframework.core.env.Environment;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.StringUtils;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
  * The keys under {@code resilience}, as they were written. Boot's binder cannot serve here: it splits a map's key at each
@@ -37,15 +43,55 @@ final class WrittenKeys {
     private final Map<String, Key> keys = new LinkedHashMap<>();
     private final List<PropertySource<?>> sources = new ArrayList<>();
     private final List<PropertySource<?>> unlisted = new ArrayList<>();
-    private final List<String> problems = new ArrayList<>();
+    // By the uniform name of their key.
+    private final Map<String, String> problems = new LinkedHashMap<>();
+    private final Environment environment;
 
     WrittenKeys(ConfigurableEnvironment environment) {
+        this.environment = environment;
         environment.getPropertySources().forEach(this::read);
+    }
+
+    /** The earlier keys, except for those with these uniform names, which are as in the later ones. */
+    WrittenKeys(WrittenKeys earlier, Set<String> names, WrittenKeys later) {
+        environment = later.environment;
+        sources.addAll(later.sources);
+        unlisted.addAll(later.unlisted);
+        copy(earlier, name -> !names.contains(name));
+        copy(later, names::contains);
+    }
+
+    private void copy(WrittenKeys from, Predicate<String> wanted) {
+        from.keys.forEach((name, key) -> {
+            if (wanted.test(name)) {
+                keys.put(name, key);
+                problems.compute(name, (same, none) -> from.problems.get(name));
+            }
+        });
+    }
+
+    /** The uniform names of the keys that only one of the two has, or that have different values. */
+    Set<String> differencesFrom(WrittenKeys other) {
+        Set<String> names = new TreeSet<>(keys.keySet());
+        names.addAll(other.keys.keySet());
+        names.removeIf(name -> Objects.equals(comparable(name), other.comparable(name)));
+        return names;
+    }
+
+    private @Nullable String comparable(String uniform) {
+        Key key = keys.get(uniform);
+        return key == null ? null : key.comparable();
+    }
+
+    /** By its uniform name. */
+    @Nullable
+    Key get(String uniform) {
+        return keys.get(uniform);
     }
 
     /** Keys that would not do what they seem to, whatever their values. */
     List<String> problems() {
-        return problems;
+        return List.copyOf(problems.values());
     }
 
     Collection<Key> all() {
@@ -65,7 +111,7 @@ final class WrittenKeys {
         for (PropertySource<?> source : unlisted) {
             Object value = source.getProperty(name);
             if (value != null && (key == null || sources.indexOf(source) < sources.indexOf(key.source()))) {
-                return new Key(name, name, source, new TreeMap<>(Map.of(0, text(value))));
+                return key(name, name, source, new TreeMap<>(Map.of(0, text(value))));
             }
         }
         return key;
@@ -117,16 +163,22 @@ final class WrittenKeys {
         int position = indexed ? Integer.parseInt(Objects.requireNonNullElse(index.group(1), index.group(2))) : 0;
         String name = YAML_ON.matcher(indexed ? written.substring(0, index.start()) : written)
                 .replaceFirst(".on");
-        Key key = keys.computeIfAbsent(
-                RelaxedNames.uniform(name), unused -> new Key(name, written, source, new TreeMap<>()));
+        Key key =
+                keys.computeIfAbsent(RelaxedNames.uniform(name), unused -> key(name, written, source, new TreeMap<>()));
         if (key.source() == source) {
             String value = text(source.getProperty(written));
             String earlier = key.elements().putIfAbsent(position, value);
             if (earlier != null && !earlier.equals(value)) {
-                problems.add(
+                problems.put(
+                        RelaxedNames.uniform(name),
                         key.name() + " and " + written + " are one property, but have different values. Remove one.");
             }
         }
+    }
+
+    private Key key(String name, String written, PropertySource<?> source, SortedMap<Integer, String> elements) {
+        Supplier<String> resolve = () -> environment.resolveRequiredPlaceholders(String.join(",", elements.values()));
+        return new Key(name, written, source, elements, SingletonSupplier.of(resolve));
     }
 
     private static String text(@Nullable Object value) {
@@ -152,8 +204,25 @@ final class WrittenKeys {
      *
      * @param name the key without an index
      * @param written the key of the first element, exactly as its source has it
+     * @param resolved the text with its placeholders as they were when it was first asked for. It throws {@link
+     *     IllegalArgumentException} for one that is not set.
      */
-    record Key(String name, String written, PropertySource<?> source, SortedMap<Integer, String> elements) {
+    record Key(
+            String name,
+            String written,
+            PropertySource<?> source,
+            SortedMap<Integer, String> elements,
+            Supplier<String> resolved) {
+
+        /** The same text for as long as nobody changes the value. */
+        String comparable() {
+            try {
+                return text().contains("${random.") ? text() : resolved.get().strip();
+            } catch (IllegalArgumentException unresolved) {
+                return text();
+            }
+        }
+
         String text() {
             return String.join(",", elements.values());
         }

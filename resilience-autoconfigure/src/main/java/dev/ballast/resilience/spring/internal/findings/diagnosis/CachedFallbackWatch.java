@@ -33,10 +33,10 @@ final class CachedFallbackWatch implements CallListener {
 
     private final CachingMethods caches;
     private final Engine engine;
-    private final Set<CallSite> withoutResult;
+    private final Set<Object> withoutResult;
 
     /** The return types of the methods whose only reduced answer is null or an empty Optional. */
-    private final Map<CallSite, Class<?>> absentResults = new HashMap<>();
+    private final Map<Object, Class<?>> absentResults = new HashMap<>();
 
     private final Map<String, Long> lastLook = new ConcurrentHashMap<>();
 
@@ -45,12 +45,12 @@ final class CachedFallbackWatch implements CallListener {
         this.engine = engine;
         withoutResult = methods.stream()
                 .filter(method -> method.method().getReturnType() == void.class)
-                .map(method -> method.pipeline().site())
+                .map(method -> method.pipeline().site().identity())
                 .collect(Collectors.toUnmodifiableSet());
         methods.stream()
                 .filter(AbsentFallback::isAllOf)
                 .forEach(method -> absentResults.put(
-                        method.pipeline().site(), method.method().getReturnType()));
+                        method.pipeline().site().identity(), method.method().getReturnType()));
     }
 
     @Override
@@ -59,7 +59,7 @@ final class CachedFallbackWatch implements CallListener {
             return;
         }
         CallSite source = siteOf(degradation);
-        if (source != null && withoutResult.contains(source)) {
+        if (source != null && withoutResult.contains(source.identity())) {
             return;
         }
         for (StackWalker.StackFrame frame : STACK.walk(CachedFallbackWatch::calledByCaches)) {
@@ -88,7 +88,7 @@ final class CachedFallbackWatch implements CallListener {
     }
 
     private boolean passesOnAbsent(Method caching, @Nullable CallSite source) {
-        return source != null && absentResults.get(source) == caching.getReturnType();
+        return source != null && absentResults.get(source.identity()) == caching.getReturnType();
     }
 
     /** Null for a note by the application. */

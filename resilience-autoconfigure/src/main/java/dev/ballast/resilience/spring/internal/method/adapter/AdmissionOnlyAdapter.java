@@ -3,6 +3,8 @@ package dev.ballast.resilience.spring.internal.method.adapter;
 import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.policy.ratelimit.RateLimitPolicy;
+import dev.ballast.resilience.internal.settings.Settings;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -35,12 +37,21 @@ final class AdmissionOnlyAdapter implements ReturnAdapter {
     public MethodInterceptor drive(MethodPlan plan) {
         Pipeline<MethodInvocation> pipeline = plan.pipeline();
         ResolvableType result = plan.signature().result();
-        if (pipeline.settings().nanos(RateLimitPolicy.RATE_MAX_WAIT) > 0 && isReactive(result.toClass())) {
-            throw new IllegalArgumentException("it returns " + result + ", so "
-                    + pipeline.settings().describe(RateLimitPolicy.RATE_MAX_WAIT)
-                    + " could block an event loop. Remove the wait, or return a Mono or a Flux.");
+        if (isReactive(result.toClass())) {
+            List<String> problems = waits(result, pipeline.settings());
+            if (!problems.isEmpty()) {
+                throw new IllegalArgumentException(String.join(" ", problems));
+            }
+            pipeline.checkChangesWith(settings -> waits(result, settings));
         }
         return pipeline::call;
+    }
+
+    private static List<String> waits(ResolvableType result, Settings settings) {
+        return settings.nanos(RateLimitPolicy.RATE_MAX_WAIT) == 0
+                ? List.of()
+                : List.of("it returns " + result + ", so " + settings.describe(RateLimitPolicy.RATE_MAX_WAIT)
+                        + " could block an event loop. Remove the wait, or return a Mono or a Flux.");
     }
 
     private static boolean isReactive(Class<?> type) {

@@ -4,6 +4,7 @@ import dev.ballast.resilience.annotation.Dependency;
 import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.Settings;
+import dev.ballast.resilience.spring.internal.config.properties.AnnotationPlaceholders;
 import dev.ballast.resilience.spring.internal.config.properties.SettingValueParser;
 import java.time.Duration;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.env.Environment;
 
@@ -19,12 +21,14 @@ final class AnnotationSettings {
 
     private final AnnotatedMethod method;
     private final Environment environment;
+    private final ObjectProvider<AnnotationPlaceholders> placeholders;
     private final Consumer<String> problems;
     private Settings settings = Settings.NONE;
 
-    AnnotationSettings(AnnotatedMethod method, Environment environment, Consumer<String> problems) {
+    AnnotationSettings(AnnotatedMethod method, PipelineCollaborators collaborators, Consumer<String> problems) {
         this.method = method;
-        this.environment = environment;
+        environment = collaborators.environment();
+        placeholders = collaborators.beans().getBeanProvider(AnnotationPlaceholders.class);
         this.problems = problems;
     }
 
@@ -61,9 +65,13 @@ final class AnnotationSettings {
     /** With its placeholders resolved. */
     String text(MergedAnnotation<?> annotation, String attribute) {
         try {
-            return environment
-                    .resolveRequiredPlaceholders(annotation.getString(attribute))
-                    .strip();
+            String written = annotation.getString(attribute);
+            String resolved = environment.resolveRequiredPlaceholders(written);
+            if (!resolved.equals(written)) {
+                placeholders.ifAvailable(
+                        known -> known.remember(method.signature().place(), quote(annotation, attribute), written));
+            }
+            return resolved.strip();
         } catch (IllegalArgumentException e) {
             problems.accept(quote(annotation, attribute)
                     + " names a property that is not set. Set it, or give a default as in ${name:value}.");

@@ -57,7 +57,7 @@ final class MethodPipelineFactory implements MethodPlan {
         this.owner = owner;
         this.method = method;
         this.collaborators = collaborators;
-        annotationSettings = new AnnotationSettings(method, collaborators.environment(), this::problem);
+        annotationSettings = new AnnotationSettings(method, collaborators, this::problem);
         BeanListing listing = method.listing();
         dependency = listing == null
                 ? annotationSettings.dependency(owner.name())

@@ -151,6 +151,7 @@ class MetersTest {
                         "pool-full",
                         "shed",
                         "drill",
+                        "blocked",
                         "deadline-exhausted"));
     }
 

@@ -50,6 +50,6 @@ class ResilienceEndpointTest {
     }
 
     private JsonNode reviews() {
-        return Rig.json(new ResilienceEndpoint(rig.engine).dependency("reviews"));
+        return Rig.json(new ResilienceEndpoint(rig.engine, null).dependency("reviews"));
     }
 }

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.spring.internal.config.properties;
 
+import dev.ballast.resilience.internal.settings.SettingsSource;
 import dev.ballast.resilience.spring.internal.config.engine.LateDependencies;
 import java.util.List;
 
@@ -8,6 +9,11 @@ public class AnyName implements LateDependencies, ListedPolicies.NamedByCallers 
 
     @Override
     public List<String> declare() {
+        return List.of();
+    }
+
+    @Override
+    public List<String> problemsWith(SettingsSource settings, List<String> names) {
         return List.of();
     }
 

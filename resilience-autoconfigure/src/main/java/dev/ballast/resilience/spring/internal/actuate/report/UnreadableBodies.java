@@ -1,7 +1,6 @@
-package dev.ballast.resilience.spring.internal.actuate.drill;
+package dev.ballast.resilience.spring.internal.actuate.report;
 
-import dev.ballast.resilience.spring.internal.actuate.report.EndpointResponses;
-import dev.ballast.resilience.spring.internal.actuate.report.JsonFields;
+import java.util.Map;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.converter.HttpMessageNotReadableException;
@@ -16,18 +15,22 @@ import org.springframework.web.server.ServerWebInputException;
     "org.springframework.boot.webmvc.actuate",
     "org.springframework.boot.webflux.actuate"
 })
-final class UnreadableDrills {
+public final class UnreadableBodies {
+
+    private static final Map<String, String> EXAMPLES =
+            Map.of("drills", "{\"fault\": \"error\"}", "resilience", "{\"setting\": \"blocked\", \"value\": \"true\"}");
 
     @ExceptionHandler({HttpMessageNotReadableException.class, ServerWebInputException.class})
     ResponseEntity<JsonFields> explain(RuntimeException unreadable, HandlerMethod handler) {
         // All endpoints share one handler class. Only its description tells them apart.
-        if (!handler.getBean().toString().endsWith("'" + DrillsEndpoint.ID + "-dependency'")) {
-            throw unreadable;
-        }
+        String example = EXAMPLES.entrySet().stream()
+                .filter(each -> handler.getBean().toString().endsWith("'" + each.getKey() + "-dependency'"))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElseThrow(() -> unreadable);
         return ResponseEntity.badRequest()
                 .contentType(MediaType.APPLICATION_JSON)
-                .body(EndpointResponses.badRequest(
-                                "The body is not a flat JSON object, such as {\"fault\": \"error\"}.")
+                .body(EndpointResponses.badRequest("The body is not a flat JSON object, such as " + example + ".")
                         .getBody());
     }
 }

@@ -55,6 +55,10 @@ public final class Attempt {
         return began;
     }
 
+    public Scope scope() {
+        return scope;
+    }
+
     /** Whether it was interrupted or cancelled. */
     public boolean stopped() {
         return stopped;

@@ -22,6 +22,7 @@ public abstract class BehaviourSuite
                 StaleBehaviour,
                 FallbackBehaviour,
                 ClassifierBehaviour,
+                ChangeBehaviour,
                 DrillBehaviour {
 
     private Rig rig;

@@ -13,7 +13,9 @@ import dev.ballast.resilience.internal.ledger.observation.DependencyCounters;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.scope.CallerIdentity;
+import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.time.VirtualTime;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,6 +66,16 @@ public final class Rig {
 
     public DependencyCounters counters() {
         return dependency().counters();
+    }
+
+    /** As an operator would, for an hour. */
+    public <T> void override(Setting<T> setting, T value) {
+        engine.runtimeSettings().override(DEPENDENCY, setting, value, Duration.ofHours(1), "operator");
+    }
+
+    /** Does so while a call is under way. */
+    public <T> void overrideAt(long millis, Setting<T> setting, T value) {
+        time.schedule(ofMillis(millis).toNanos(), () -> override(setting, value));
     }
 
     public void pass(long millis) {

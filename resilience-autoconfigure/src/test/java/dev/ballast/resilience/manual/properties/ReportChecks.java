@@ -49,6 +49,8 @@ final class ReportChecks {
                         .entry("gateway")
                         .in(Group.REAL_THREADS)
                         .changes(ReportChecks::minutesDownAMonth, 0.0, 43.2),
+                setting("blocked", "true", Services.Retried.class)
+                        .changes(subject -> subject.call(Subject.SUCCESS), "ok", "blocked"),
                 setting("user-sees", "Older reviews, or none", OPTIONAL)
                         .changes(subject -> shownInAnOutage(subject, "userSees"), "", "Older reviews, or none"),
                 setting("owner", "community team", OPTIONAL)

@@ -43,10 +43,10 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 
-/** Whole pipelines under random outcomes, cancellations and clock steps, against a model that only counts. */
+/** Whole pipelines under random outcomes, cancellations, clock steps and changes of settings, against a model that only counts. */
 class PipelineModelTest {
 
-    private static final int MAX_IN_FLIGHT = 4;
+    static final int MAX_IN_FLIGHT = 4;
     private static final int RESERVE = 3;
 
     enum Action {
@@ -59,7 +59,9 @@ class PipelineModelTest {
         CANCEL,
         TICK,
         WAIT,
-        EVICT
+        EVICT,
+        CHANGE,
+        BAD_CHANGE
     }
 
     @Property(seed = "20261225", tries = 300)
@@ -88,6 +90,7 @@ class PipelineModelTest {
         Rig rig = new Rig(driver, engine -> engine);
         Scripted method = declare(rig, policies, random);
         List<Reply> replies = new ArrayList<>();
+        SettingsModel settings = new SettingsModel(rig, policies, random);
         List<CompletableFuture<Object>> calls = new ArrayList<>(List.of(method.start(0)));
         for (Action action : actions) {
             switch (action) {
@@ -96,7 +99,9 @@ class PipelineModelTest {
                 case TICK -> rig.pass(random.nextInt(30));
                 case WAIT -> rig.pass(random.nextInt(2000));
                 case EVICT -> rig.engine.ballast().evictAll(Rig.DEPENDENCY);
-                default -> calls.add(method.will(step(action, random, replies)).start(random.nextInt(3)));
+                case CHANGE -> settings.changeSoon();
+                case BAD_CHANGE -> settings.tryInvalidChange();
+                default -> calls.add(settings.start(method.will(step(action, random, replies)), random.nextInt(3)));
             }
             assertThat(BulkheadPolicy.STATE.of(rig.dependency()).inUse()).isBetween(0, MAX_IN_FLIGHT);
         }
@@ -122,6 +127,7 @@ class PipelineModelTest {
                 .toList();
         assertThat(replies)
                 .allSatisfy(reply -> assertThat(reply.closings()).isEqualTo(delivered.contains(reply) ? 0 : 1));
+        settings.checkThatEachCallSawOneVersion(method.attempts());
         assertThat(Thread.interrupted()).isFalse();
         assertThat(Scope.swap(null)).isNull();
     }

@@ -32,6 +32,8 @@ public final class HostPolicies implements LateDependencies {
 
     static final int MOST_HOSTS = 200;
 
+    private static final String DEFAULT_LIMIT = "default-time-limit";
+
     private final Supplier<Engine> engine;
     private final ListedHosts listed;
     private final @Nullable RequestDeclarations declarations;
@@ -105,16 +107,23 @@ public final class HostPolicies implements LateDependencies {
             List<String> names = declarations().namesWithoutDependency(engine.get());
             problems.addAll(problemsWith(engine.get().settings(), names));
             names.forEach(this::reportIfNeverAHost);
+            reviewDefaultLimit();
+            engine.get().watch(any -> reviewDefaultLimit());
         }
-        if (allHosts && declarations().useDefaultLimit(engine.get().settings())) {
+        return problems;
+    }
+
+    private void reviewDefaultLimit() {
+        if (declarations().useDefaultLimit(engine.get().settings())) {
             report(
-                    "default-time-limit",
+                    DEFAULT_LIMIT,
                     PROPERTY,
                     "No time limit is set, so each attempt gets " + RequestDeclarations.DEFAULT_LIMIT.toSeconds()
                             + " s, for its body too.",
                     "Set resilience.defaults.time-limit.attempt to what suits your dependencies.");
+        } else {
+            engine.get().findings().withdraw(DEFAULT_LIMIT, null, PROPERTY);
         }
-        return problems;
     }
 
     @Override

@@ -84,6 +84,54 @@ abstract class EndpointsSuite {
     }
 
     @Test
+    void anOverrideShowsItsSourceAndItsEndAndCanBeRemoved() {
+        String path = root() + "/resilience/reviews";
+        String until = rig.time.now().plusSeconds(1800).truncatedTo(ChronoUnit.SECONDS).toString();
+
+        served.post(path, "{\"setting\": \"bulkhead.maxConcurrent\", \"value\": 7, \"duration\": \"30m\"}");
+        JsonNode blocked = Served.json(served.post(path, "{\"setting\": \"blocked\", \"value\": true}"));
+
+        assertThat(blocked.at("/settings/bulkhead.max-concurrent"))
+                .isEqualTo(Rig.json(Map.of("value", 7, "source", "override", "by", "anonymous", "until", until)));
+        assertThat(blocked.get("overrides").findValuesAsText("setting"))
+                .containsExactly("bulkhead.max-concurrent", "blocked");
+        assertThat(Rig.call(reviews, Rig.WELL)).isEqualTo(Rig.FALLBACK);
+        assertThat(read("/degradations").at("/active/0/cause").asText()).isEqualTo("blocked");
+
+        served.post(path, "{\"setting\": \"blocked\"}");
+        assertThat(Rig.call(reviews, Rig.WELL)).isEqualTo("answer");
+        rig.pass(1800);
+        assertThat(read("/resilience/reviews").at("/state/bulkhead/limit").asInt())
+                .isEqualTo(50);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "{} | Name a setting",
+                "{'setting': 'bloked', 'value': 'true'} | Did you mean blocked?",
+                "{'setting': 'blocked', 'valeu': 'true'} | There is no field 'valeu'",
+                "{'setting': 'blocked', 'value': ['true']} | not a flat JSON object",
+                "{'setting': 'blocked', 'value': ''} | leave the value out",
+                "{'setting': 'blocked', 'value': 'true', 'duration': '30'} | It has no unit",
+                "{'setting': 'blocked', 'value': 'true', 'duration': '0s'} | above zero",
+                "{'setting': 'blocked', 'value': 'true', 'duration': '8d'} | at most 7d",
+                "{'setting': 'breaker.probes', 'value': '0'} | 1 or more",
+                "{'setting': 'breaker.probes', 'value': '${server.port}'} | not a whole number",
+                "{'setting': 'hosts', 'value': 'a.test'} | hosts cannot change",
+                "{'setting': 'retry.max-attempts', 'value': '2'} | has the policy 'retry'"
+            })
+    void aBadOverrideIsRefusedWithItsCause(String body, String cause) {
+        HttpResponse<String> response = served.post(root() + "/resilience/reviews", body.replace('\'', '"'));
+
+        assertThat(response.statusCode()).isEqualTo(400);
+        assertThat(Served.json(response).get("error").asText()).contains(cause);
+        assertThat(read("/resilience/reviews").get("overrides")).isEmpty();
+    }
+
+    @Test
     void aDegradationIsActiveAndThenRecent() {
         Instant began = rig.time.now().truncatedTo(ChronoUnit.SECONDS);
         Rig.call(reviews, Rig.DOWN);

@@ -57,6 +57,9 @@ class ExposureTest {
                     .isIn(404, 405);
             assertThat(served.send("DELETE", "/actuator/resilience/reviews", "").statusCode())
                     .isEqualTo(405);
+            assertThat(served.post("/actuator/resilience/reviews", "{\"setting\":\"blocked\",\"value\":true}")
+                            .statusCode())
+                    .isEqualTo(405);
             assertThat(Served.json(served.get("/actuator/ballast/state"))
                             .get("drills")
                             .has("href"))
@@ -83,7 +86,7 @@ class ExposureTest {
     @Test
     void withoutAWebStackTheEndpointsAnswerOverJmx() {
         overJmx()
-                .withPropertyValues("management.endpoint.drills.access=UNRESTRICTED")
+                .withPropertyValues("management.endpoint.drills.access=UNRESTRICTED", "management.endpoint.resilience.access=UNRESTRICTED")
                 .run(context -> {
                     MBeanServer server = context.getBean(MBeanServer.class);
 
@@ -94,6 +97,8 @@ class ExposureTest {
                     assertThat(invoke(server, "Completeness", "completeness")).contains("burnRates");
                     assertThat(invoke(server, "Resilience", "dependency", "reviews"))
                             .contains("drill=true");
+                    assertThat(invoke(server, "Resilience", "override", "reviews", "blocked", "true", null))
+                            .contains("blocked=true", "by=JMX");
                     assertThat(invoke(server, "Criticality", "markdown")).contains("| reviews |");
                     assertThatThrownBy(() -> invoke(server, "Drills", "stop", "nobody"))
                             .hasStackTraceContaining("no dependency 'nobody'");

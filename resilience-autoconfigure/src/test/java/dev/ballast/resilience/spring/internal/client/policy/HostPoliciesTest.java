@@ -17,6 +17,7 @@ import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,7 +25,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.util.TestPropertyValues;
+import org.springframework.cloud.context.environment.EnvironmentChangeEvent;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
 
 /** Which dependency and policies a request gets, and what stops the start-up. Nothing is sent. */
 class HostPoliciesTest {
@@ -69,6 +72,36 @@ class HostPoliciesTest {
                     expected.forEach((uri, dependency) ->
                             assertThat(dependencyOf(context, uri)).as(uri).isEqualTo(dependency));
                 });
+    }
+
+    @Test
+    void aRefreshReplacesTheDefaultLimitAndBlocksAHostWithoutPolicies() {
+        runner.withPropertyValues(
+                        ALL, "resilience.dependencies.exempt.hosts=files", "resilience.dependencies.exempt.policies=")
+                .run(context -> {
+                    problemsOf(context);
+                    dependencyOf(context, "http://early.test/");
+
+                    refresh(context, "resilience.dependencies[late.test].criticality=optional");
+                    assertThat(codesOf(context)).contains("change-refused");
+                    refresh(
+                            context,
+                            "resilience.defaults.time-limit.attempt=2s",
+                            "resilience.dependencies.exempt.blocked=true");
+
+                    assertThat(Stream.of("early.test", "late.test")
+                                    .map(host -> dependencyOf(context, "http://" + host + "/"))
+                                    .map(context.getBean(Engine.class)::pipelines)
+                                    .map(pipelines -> pipelines.get(0).settings().text(TimeLimitPolicy.ATTEMPT_LIMIT)))
+                            .containsExactly("2s", "2s");
+                    assertThat(dependencyOf(context, "http://files/")).isEqualTo("exempt");
+                    assertThat(codesOf(context)).containsExactly("change-refused");
+                });
+    }
+
+    private static void refresh(ConfigurableApplicationContext context, String... properties) {
+        TestPropertyValues.of(properties).applyTo(context);
+        context.publishEvent(new EnvironmentChangeEvent(Set.of()));
     }
 
     @Test

@@ -142,11 +142,6 @@
         <artifactId>spring-cloud-loadbalancer</artifactId>
         <version>${spring-cloud-commons.version}</version>
       </dependency>
-      <dependency>
-        <groupId>org.springframework.cloud</groupId>
-        <artifactId>spring-cloud-context</artifactId>
-        <version>${spring-cloud-commons.version}</version>
-      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -223,6 +223,7 @@
     <dependency>
       <groupId>org.springframework.cloud</groupId>
       <artifactId>spring-cloud-context</artifactId>
+      <version>${spring-cloud-commons.version}</version>
       <optional>true</optional>
     </dependency>
     <dependency>

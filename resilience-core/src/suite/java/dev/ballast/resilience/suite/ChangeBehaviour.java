@@ -141,10 +141,8 @@ public interface ChangeBehaviour extends Rigged {
 
     @Test
     default void aBudgetKeepsWhatWasSpent() {
-        Scripted method = method(RETRY)
-                .set(BUDGET_RATIO, 0.0)
-                .set(BUDGET_RESERVE, 4)
-                .will(down());
+        Scripted method =
+                method(RETRY).set(BUDGET_RATIO, 0.0).set(BUDGET_RESERVE, 4).will(down());
         method.calls(3);
 
         rig().override(BUDGET_RESERVE, 5);

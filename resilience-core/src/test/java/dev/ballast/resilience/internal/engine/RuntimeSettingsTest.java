@@ -231,8 +231,8 @@ class RuntimeSettingsTest {
 
     @Test
     void aChangeReachesGuardsThatAreNoLongerListedAndThoseBuiltLater() {
-        Supplier<Guard<String>> build =
-                () -> rig.engine.ballast().<String>guard(Rig.DEPENDENCY).named("same").build();
+        Supplier<Guard<String>> build = () ->
+                rig.engine.ballast().<String>guard(Rig.DEPENDENCY).named("same").build();
         Guard<String> replaced = build.get();
         build.get();
 

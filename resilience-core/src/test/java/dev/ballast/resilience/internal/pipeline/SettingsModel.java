@@ -140,8 +140,8 @@ final class SettingsModel {
 
     private record Call(Settings settings, Duration began) {
         Duration deadlineOf(Attempt attempt) {
-            return Collections.min(
-                    List.of(began.plus(settings.get(TOTAL_LIMIT)), attempt.began().plus(settings.get(ATTEMPT_LIMIT))));
+            return Collections.min(List.of(
+                    began.plus(settings.get(TOTAL_LIMIT)), attempt.began().plus(settings.get(ATTEMPT_LIMIT))));
         }
     }
 }

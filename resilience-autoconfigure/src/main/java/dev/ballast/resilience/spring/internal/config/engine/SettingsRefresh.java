@@ -155,10 +155,14 @@ final class SettingsRefresh implements ApplicationListener<EnvironmentChangeEven
     private record Refusal(PropertyChange change, List<String> problems) {
 
         Finding finding() {
+            String culprit = change.keys().stream()
+                    .filter(problems.get(0)::contains)
+                    .findFirst()
+                    .orElse(change.keys().get(0));
             return new Finding(
                     REFUSED,
                     null,
-                    change.keys().get(0),
+                    culprit,
                     "Nothing of the change to " + listed(change) + " is in force. "
                             + problems.stream().limit(MOST_KEYS_SHOWN).collect(Collectors.joining(" ")),
                     "Correct it or take it back, and refresh again. A value that is not valid also stops the next start-up.");

@@ -86,7 +86,8 @@ abstract class EndpointsSuite {
     @Test
     void anOverrideShowsItsSourceAndItsEndAndCanBeRemoved() {
         String path = root() + "/resilience/reviews";
-        String until = rig.time.now().plusSeconds(1800).truncatedTo(ChronoUnit.SECONDS).toString();
+        String until =
+                rig.time.now().plusSeconds(1800).truncatedTo(ChronoUnit.SECONDS).toString();
 
         served.post(path, "{\"setting\": \"bulkhead.maxConcurrent\", \"value\": 7, \"duration\": \"30m\"}");
         JsonNode blocked = Served.json(served.post(path, "{\"setting\": \"blocked\", \"value\": true}"));

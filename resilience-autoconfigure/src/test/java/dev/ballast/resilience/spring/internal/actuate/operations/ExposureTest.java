@@ -86,7 +86,9 @@ class ExposureTest {
     @Test
     void withoutAWebStackTheEndpointsAnswerOverJmx() {
         overJmx()
-                .withPropertyValues("management.endpoint.drills.access=UNRESTRICTED", "management.endpoint.resilience.access=UNRESTRICTED")
+                .withPropertyValues(
+                        "management.endpoint.drills.access=UNRESTRICTED",
+                        "management.endpoint.resilience.access=UNRESTRICTED")
                 .run(context -> {
                     MBeanServer server = context.getBean(MBeanServer.class);
 

@@ -92,7 +92,8 @@ class HostPoliciesTest {
                     assertThat(Stream.of("early.test", "late.test")
                                     .map(host -> dependencyOf(context, "http://" + host + "/"))
                                     .map(context.getBean(Engine.class)::pipelines)
-                                    .map(pipelines -> pipelines.get(0).settings().text(TimeLimitPolicy.ATTEMPT_LIMIT)))
+                                    .map(pipelines ->
+                                            pipelines.get(0).settings().text(TimeLimitPolicy.ATTEMPT_LIMIT)))
                             .containsExactly("2s", "2s");
                     assertThat(dependencyOf(context, "http://files/")).isEqualTo("exempt");
                     assertThat(codesOf(context)).containsExactly("change-refused");

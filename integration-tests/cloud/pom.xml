@@ -61,6 +61,10 @@
       <groupId>org.springframework.cloud</groupId>
       <artifactId>spring-cloud-starter-circuitbreaker-reactor-resilience4j</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-config-server</artifactId>
+    </dependency>
     <!-- The MVC gateway of the earlier train has no Retry filter without it. -->
     <dependency>
       <groupId>org.springframework.retry</groupId>
@@ -101,7 +105,9 @@
         </configuration>
       </plugin>
       <plugin>
-        <!-- Each kind of application gets its own class path. Only the last has Resilience4j on it. -->
+        <!-- Each kind of application gets its own class path. Only the last has Resilience4j on it, and only the fleet
+             has the config client, which asks localhost:8888 unless it is given an address. Apache's HTTP
+             clients come with it, and the gateways would prefer them to the JDK's. -->
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <skip>true</skip>
@@ -128,6 +134,8 @@
                 <exclude>org.springframework.boot:spring-boot-servlet</exclude>
                 <exclude>io.github.resilience4j:*</exclude>
                 <exclude>org.springframework.cloud:*resilience4j</exclude>
+                <exclude>org.springframework.cloud:spring-cloud-config-*</exclude>
+                <exclude>org.apache.httpcomponents*:*</exclude>
               </classpathDependencyExcludes>
             </configuration>
           </execution>
@@ -144,6 +152,28 @@
               <classpathDependencyExcludes>
                 <exclude>org.springframework.cloud:spring-cloud-gateway-server</exclude>
                 <exclude>org.springframework.cloud:*gateway*webflux</exclude>
+                <exclude>io.projectreactor.netty:*</exclude>
+                <exclude>org.springframework.boot:spring-boot-reactor-netty</exclude>
+                <exclude>io.github.resilience4j:*</exclude>
+                <exclude>org.springframework.cloud:*resilience4j</exclude>
+                <exclude>org.springframework.cloud:spring-cloud-config-*</exclude>
+                <exclude>org.apache.httpcomponents*:*</exclude>
+              </classpathDependencyExcludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>fleet</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <includes combine.self="override">
+                <include>**/fleet/*Test.java</include>
+              </includes>
+              <classpathDependencyExcludes>
+                <exclude>org.springframework.cloud:*gateway*</exclude>
+                <exclude>org.springframework.cloud:*openfeign*</exclude>
                 <exclude>io.projectreactor.netty:*</exclude>
                 <exclude>org.springframework.boot:spring-boot-reactor-netty</exclude>
                 <exclude>io.github.resilience4j:*</exclude>
@@ -169,6 +199,8 @@
                 <exclude>org.springframework.boot:spring-boot-tomcat</exclude>
                 <exclude>org.springframework.boot:spring-boot-webmvc</exclude>
                 <exclude>org.springframework.boot:spring-boot-servlet</exclude>
+                <exclude>org.springframework.cloud:spring-cloud-config-*</exclude>
+                <exclude>org.apache.httpcomponents*:*</exclude>
               </classpathDependencyExcludes>
             </configuration>
           </execution>
@@ -188,6 +220,7 @@
       <properties>
         <spring-boot.version>${spring-boot4.version}</spring-boot.version>
         <spring-cloud.version>2026.0.0</spring-cloud.version>
+        <spring-cloud-commons.version>5.1.0</spring-cloud-commons.version>
         <feign.version>13.17</feign.version>
         <beside.skip>false</beside.skip>
       </properties>

@@ -10,20 +10,22 @@ import static dev.ballast.resilience.internal.policy.retry.RetryPolicy.MAX_ATTEM
 
 import dev.ballast.resilience.CallRejectedException;
 import dev.ballast.resilience.Guard;
-import dev.ballast.resilience.annotation.Bulkhead;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.gate.Admission;
 import dev.ballast.resilience.internal.pipeline.gate.Permit;
 import dev.ballast.resilience.internal.pipeline.gate.PermitWait;
+import dev.ballast.resilience.internal.policy.bulkhead.Bulkhead;
 import dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy;
+import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.settings.SettingsSource;
 import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.internal.time.VirtualTime;
 import java.net.ConnectException;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +39,10 @@ import org.openjdk.jcstress.infra.results.III_Result;
 import org.openjdk.jcstress.infra.results.I_Result;
 import org.openjdk.jcstress.infra.results.ZI_Result;
 
-/** A change of settings against the calls that it meets. */
+/**
+ * A change of settings against the calls that it meets. A change takes far longer than a call, so the caller waits for it
+ * to begin, and keeps calling until it has ended.
+ */
 public final class ChangeRaces {
 
     private ChangeRaces() {}
@@ -46,12 +51,13 @@ public final class ChangeRaces {
     @JCStressTest
     @State
     @Outcome(
-            id = {"2, 1, 1", "3, 1, 1"},
+            id = "0, 0, 1",
             expect = Expect.ACCEPTABLE,
-            desc = "The call has the attempts of one set of settings, ends once and gives its permit back")
+            desc = "No call has other attempts than those of one set, each ends once, and no permit is lost")
     public static class CallSeesOneSet {
         private static final Settings FIRST = Settings.NONE
                 .with(BASE_DELAY, Duration.ZERO)
+                .with(RetryPolicy.BUDGET_ENABLED, false)
                 .with(MAX_ATTEMPTS, 2)
                 .with(MAX_CONCURRENT, 2);
         private static final Settings SECOND =
@@ -66,22 +72,32 @@ public final class ChangeRaces {
 
         @Actor
         public void change() {
-            changing.to(SECOND);
-            changing.to(FIRST);
+            changing.race(SECOND, FIRST);
         }
 
         @Actor
         public void call(III_Result result) {
+            changing.awaitRace();
+            do {
+                int attempts = attemptsOfACall();
+                result.r1 += attempts == 2 || attempts == 3 ? 0 : 1;
+                result.r2++;
+            } while (!changing.ended);
+            for (CallOutcome outcome : CallOutcome.values()) {
+                result.r2 -= changing.dependency().counters().calls(outcome).intValue();
+            }
+        }
+
+        private int attemptsOfACall() {
+            AtomicInteger attempts = new AtomicInteger();
             try {
                 changing.guard.call(() -> {
-                    result.r1++;
+                    attempts.incrementAndGet();
                     throw new ConnectException();
                 });
-            } catch (ConnectException | CallRejectedException expected) {
-                result.r2 = (int) Stream.of(CallOutcome.values())
-                        .mapToLong(outcome ->
-                                changing.dependency().counters().calls(outcome).sum())
-                        .sum();
+                return 0;
+            } catch (ConnectException | CallRejectedException failed) {
+                return attempts.get();
             }
         }
 
@@ -104,12 +120,17 @@ public final class ChangeRaces {
 
         @Actor
         public void change() {
-            changing.to(ONE.with(MAX_CONCURRENT, 2));
+            changing.race(ONE.with(MAX_CONCURRENT, 2));
         }
 
         @Actor
         public void arrive() {
+            changing.awaitRace();
             admission = before.admit(null, 0, Nanos.FOREVER);
+            while (!changing.ended && admission instanceof PermitWait wait) {
+                Admission afterWait = wait.finish();
+                admission = afterWait instanceof Permit ? afterWait : before.admit(null, 0, Nanos.FOREVER);
+            }
         }
 
         @Arbiter
@@ -123,22 +144,25 @@ public final class ChangeRaces {
     @JCStressTest
     @State
     @Outcome(
-            id = {"1", "0"},
+            id = {"300", "2[5-9][0-9]"},
             expect = Expect.ACCEPTABLE,
-            desc = "The turn is charged to the new rate of two, at worst twice")
+            desc = "Every call is charged to the new rate, and twice if it falls into the handover")
     public static class NewRateAgainstBooking {
-        private static final Settings THREE = Settings.NONE.with(PERMITS, 3).with(PER, Duration.ofHours(1));
+        private static final Settings OLD = Settings.NONE.with(PERMITS, 400).with(PER, Duration.ofHours(1));
 
-        private final Changing changing = new Changing(THREE, builder -> builder.rateLimit(options -> {}));
+        private final Changing changing = new Changing(OLD, builder -> builder.rateLimit(options -> {}));
 
         @Actor
         public void change() {
-            changing.to(THREE.with(PERMITS, 2));
+            changing.race(OLD.with(PERMITS, 300));
         }
 
         @Actor
-        public void call() {
-            changing.passes();
+        public void call(I_Result result) {
+            changing.awaitRace();
+            while (!changing.ended && result.r1 < 250 && changing.passes()) {
+                result.r1++;
+            }
         }
 
         @Arbiter
@@ -153,6 +177,8 @@ public final class ChangeRaces {
     private static final class Changing {
         final Engine engine = Engine.builder(new VirtualTime().platform(1)).build();
         final Guard<String> guard;
+        volatile boolean ended;
+        private volatile boolean begun;
 
         Changing(Settings first, UnaryOperator<Guard.Builder<String>> policies) {
             to(first);
@@ -160,7 +186,19 @@ public final class ChangeRaces {
                     .build();
         }
 
-        void to(Settings settings) {
+        void race(Settings... changes) {
+            begun = true;
+            Stream.of(changes).forEach(this::to);
+            ended = true;
+        }
+
+        void awaitRace() {
+            while (!begun) {
+                Thread.onSpinWait();
+            }
+        }
+
+        private void to(Settings settings) {
             engine.runtimeSettings().replaceProperties(new SettingsSource() {
                 @Override
                 public Settings dependency(String dependency) {

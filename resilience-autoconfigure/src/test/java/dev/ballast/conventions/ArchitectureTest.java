@@ -79,6 +79,7 @@ class ArchitectureTest {
             "ratelimit",
             "throttle",
             "block",
+            "timing",
             "drill");
 
     private JavaClasses core;

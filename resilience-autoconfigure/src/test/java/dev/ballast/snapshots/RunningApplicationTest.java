@@ -187,7 +187,7 @@ class RunningApplicationTest {
                     .boxed()
                     .flatMap(i -> leaves(path + "/" + label(name, i, node.get(i)), name, node.get(i)));
         }
-        boolean changes = CHANGING.contains(name) || path.startsWith("/last");
+        boolean changes = CHANGING.contains(name) || path.startsWith("/last") || path.contains("/latency/");
         return Stream.of(path + " = " + (changes ? node.getNodeType() : node));
     }
 

@@ -23,6 +23,7 @@ public abstract class BehaviourSuite
                 FallbackBehaviour,
                 ClassifierBehaviour,
                 ChangeBehaviour,
+                TimingBehaviour,
                 DrillBehaviour {
 
     private Rig rig;

@@ -50,6 +50,7 @@ public final class Rig {
         ClassifierRule.ForResults replies =
                 result -> result instanceof Reply reply && reply.status >= 400 ? Verdict.ofStatus(reply.status) : null;
         engine = more.apply(Engine.builder(time.platform(7))
+                        .timesAttempts(true)
                         .classifier(new Classifier(null, new Named(), List.of(statuses), List.of(replies)))
                         .identity(new Identity())
                         .transactions(new Transaction()))

@@ -60,6 +60,7 @@ public final class Engine {
     private final ReentrantLock registering = new ReentrantLock();
     private final SettingsReview review;
     private final RuntimeSettings runtime;
+    private final boolean timesAttempts;
     private volatile SettingsSource settings;
     private volatile boolean skipsPauses;
 
@@ -80,6 +81,7 @@ public final class Engine {
                 new Shutdown(),
                 () -> skipsPauses);
         settings = from.settings;
+        timesAttempts = from.timesAttempts;
         runtime = new RuntimeSettings(this, from.settings);
         review = new SettingsReview(services.findings(), !from.hasStartUp);
         if (!from.settings.enabled()) {
@@ -303,6 +305,7 @@ public final class Engine {
         for (RegisteredDependency entry : dependencies.values()) {
             Drill.set(entry.state, null);
             entry.state.resetPolicies();
+            entry.state.counters().forgetTimes();
             entry.staleValues(null).forEach(StaleValues::evictAll);
         }
         ledger().reset();
@@ -369,11 +372,15 @@ public final class Engine {
                             : "'" + name + "' is one dependency more than " + MAX_DEPENDENCIES
                                     + ". Use keys rather than a name for each value."));
         }
-        return new RegisteredDependency(new DependencyState(
+        DependencyState state = new DependencyState(
                 name,
                 services,
                 settings,
-                shared -> Math.max(LEAST_ISOLATED_THREADS, shared.get(BulkheadPolicy.MAX_CONCURRENT))));
+                shared -> Math.max(LEAST_ISOLATED_THREADS, shared.get(BulkheadPolicy.MAX_CONCURRENT)));
+        if (timesAttempts) {
+            state.counters().timeAttempts();
+        }
+        return new RegisteredDependency(state);
     }
 
     /** What an engine is told about its application. */
@@ -388,6 +395,7 @@ public final class Engine {
         private LedgerSettings ledger = LedgerSettings.DEFAULTS;
 
         private boolean hasStartUp;
+        private boolean timesAttempts;
 
         private Builder(Platform platform) {
             this.platform = platform;
@@ -427,6 +435,12 @@ public final class Engine {
 
         public Builder ledger(LedgerSettings chosen) {
             ledger = chosen;
+            return this;
+        }
+
+        /** Off by default, since only an application's meters and endpoints show the times. */
+        public Builder timesAttempts(boolean on) {
+            timesAttempts = on;
             return this;
         }
 

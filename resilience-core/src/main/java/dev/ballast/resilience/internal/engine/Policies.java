@@ -15,6 +15,7 @@ import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
 import dev.ballast.resilience.internal.policy.stale.StalePolicy;
 import dev.ballast.resilience.internal.policy.throttle.ThrottlePolicy;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
+import dev.ballast.resilience.internal.policy.timing.TimingStage;
 import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.ListingSettings;
 import dev.ballast.resilience.internal.settings.Setting;
@@ -41,6 +42,7 @@ public final class Policies {
             BreakerPolicy.BREAKER,
             RateLimitPolicy.RATE_LIMIT,
             BulkheadPolicy.BULKHEAD,
+            TimingStage::wrap,
             TimeLimitPolicy.EACH_ATTEMPT,
             StalePolicy.OWNER_CHECK,
             DrillStage::new);

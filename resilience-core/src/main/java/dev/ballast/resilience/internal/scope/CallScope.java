@@ -90,6 +90,23 @@ public final class CallScope extends Scope {
         return known != null && known != ENDED && known.replaced;
     }
 
+    /** Notes that a drill has struck this call, whose duration then says nothing of it or of the calls around it. */
+    public void markDrilled() {
+        for (Scope scope = this; scope != null; scope = scope.parent) {
+            if (scope instanceof CallScope call) {
+                Details known = call.details();
+                if (known != ENDED) {
+                    known.drilled = true;
+                }
+            }
+        }
+    }
+
+    public boolean drilled() {
+        Details known = details;
+        return known != null && known.drilled;
+    }
+
     /** Notes that the attempts are over, and that what runs in this call from now on is its fallback. */
     public void beginFallback() {
         Details known = details();
@@ -221,6 +238,7 @@ public final class CallScope extends Scope {
         volatile @Nullable Boolean metCallersChanges;
         volatile boolean inFallback;
         volatile boolean unskippable;
+        volatile boolean drilled;
         // Written and read by whichever thread ends the call.
         boolean replaced;
 

@@ -1,12 +1,14 @@
 package dev.ballast.resilience.internal.ledger.observation;
 
 import dev.ballast.resilience.internal.failure.StopReason;
+import dev.ballast.resilience.internal.ledger.latency.AttemptTimes;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The running totals of one dependency. They only grow. Their names are constants of the policies, which bounds them. */
 public final class DependencyCounters {
@@ -18,6 +20,7 @@ public final class DependencyCounters {
     private final LongAdder attempts = new LongAdder();
     private volatile boolean countsAttempts;
     private final LongAdder retries = new LongAdder();
+    private volatile @Nullable AttemptTimes times;
 
     public LongAdder calls(CallOutcome outcome) {
         return calls[outcome.ordinal()];
@@ -59,6 +62,24 @@ public final class DependencyCounters {
     /** Those that reached the method or a drill's fault since {@link #countAttempts()}. */
     public long attempts() {
         return attempts.sum();
+    }
+
+    /** Call it before the dependency's first method is built. */
+    public void timeAttempts() {
+        times = new AttemptTimes();
+    }
+
+    /** Null if attempts are not timed. */
+    public @Nullable AttemptTimes times() {
+        return times;
+    }
+
+    /** For tests. */
+    public void forgetTimes() {
+        AttemptTimes known = times;
+        if (known != null) {
+            known.reset();
+        }
     }
 
     public LongAdder retries() {

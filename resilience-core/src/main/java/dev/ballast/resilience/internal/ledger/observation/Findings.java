@@ -6,6 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -19,6 +21,8 @@ public final class Findings {
     private static final int MAX_FINDINGS = 256;
 
     private final Map<Key, Finding> found = new LinkedHashMap<>();
+    // The codes are constants, which bounds them.
+    private final Map<String, UnaryOperator<Finding>> amendments = new ConcurrentHashMap<>();
     private volatile Set<String> silenced = Set.of();
 
     /** Each entry is a code, or {@code code:place}, or {@code code:dependency}. A place needs no parameters. */
@@ -54,7 +58,20 @@ public final class Findings {
         now.forEach(this::report);
     }
 
-    public synchronized List<Finding> all() {
+    /** For findings that quote figures which change: the function brings each up to date whenever they are read. */
+    public void amend(String code, UnaryOperator<Finding> amendment) {
+        amendments.put(code, amendment);
+    }
+
+    public List<Finding> all() {
+        return reported().stream()
+                .map(finding -> amendments
+                        .getOrDefault(finding.code(), UnaryOperator.identity())
+                        .apply(finding))
+                .toList();
+    }
+
+    private synchronized List<Finding> reported() {
         return found.values().stream().filter(finding -> !isSilenced(finding)).toList();
     }
 

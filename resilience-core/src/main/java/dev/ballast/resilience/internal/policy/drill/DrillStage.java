@@ -26,14 +26,14 @@ public final class DrillStage extends Stage.Around {
 
     @Override
     public @Nullable Object run(Scope scope, long now) {
-        Drill drill = striking(now);
+        Drill drill = striking(scope, now);
         Failure failure = drill == null ? null : inflict(drill, scope, now);
         return failure == null ? next.run(scope, now) : failure;
     }
 
     @Override
     protected void start(AsyncContext async, long now, Consumer<@Nullable Object> done) {
-        Drill drill = striking(now);
+        Drill drill = striking(async.scope(), now);
         if (drill == null) {
             next.launch(async, now, done);
         } else if (drill.fault() == Drill.Fault.OFF) {
@@ -52,11 +52,13 @@ public final class DrillStage extends Stage.Around {
     }
 
     /** The drill that strikes this attempt, if any. */
-    private @Nullable Drill striking(long now) {
+    private @Nullable Drill striking(Scope scope, long now) {
         Drill drill = Drill.on(method.dependency);
-        return drill != null && drill.running(now) && method.platform.random().nextDouble() < drill.share()
-                ? drill
-                : null;
+        if (drill == null || !drill.running(now) || method.platform.random().nextDouble() >= drill.share()) {
+            return null;
+        }
+        MethodContext.call(scope).markDrilled();
+        return drill;
     }
 
     /** Returns null if the attempt goes on, after its latency. */

@@ -3,6 +3,7 @@ package dev.ballast.resilience.spring.internal.actuate.event;
 import dev.ballast.resilience.internal.engine.Engine;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
@@ -29,11 +30,16 @@ public class EventsConfiguration {
         return new RetryEvents(engine, context);
     }
 
-    @Bean
-    MeterBinder ballastEventMeters(EventQueue queue, RetryEvents retries) {
-        return registry -> FunctionCounter.builder(
-                        "resilience.events.dropped", queue, changes -> (double) (changes.dropped() + retries.dropped()))
-                .description("Application events lost because their listeners were too slow")
-                .register(registry);
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(MeterBinder.class)
+    static class Meters {
+
+        @Bean
+        MeterBinder ballastEventMeters(EventQueue queue, RetryEvents retries) {
+            return registry -> FunctionCounter.builder("resilience.events.dropped", queue, changes ->
+                            (double) (changes.dropped() + retries.dropped()))
+                    .description("Application events lost because their listeners were too slow")
+                    .register(registry);
+        }
     }
 }

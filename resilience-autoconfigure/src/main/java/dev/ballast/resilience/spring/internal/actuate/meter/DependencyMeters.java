@@ -2,6 +2,7 @@ package dev.ballast.resilience.spring.internal.actuate.meter;
 
 import dev.ballast.resilience.internal.engine.Policies;
 import dev.ballast.resilience.internal.failure.StopReason;
+import dev.ballast.resilience.internal.ledger.latency.AttemptTimes;
 import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.MeterSink;
@@ -30,6 +31,10 @@ final class DependencyMeters implements MeterSink {
         this.dependency = dependency;
         this.registry = registry;
         tags = Tags.of("dependency", dependency.name());
+        AttemptTimes times = dependency.counters().times();
+        if (times != null) {
+            times.addSink(registry, new AttemptTimers(dependency.name(), registry));
+        }
     }
 
     /** Registers those that are still missing. */

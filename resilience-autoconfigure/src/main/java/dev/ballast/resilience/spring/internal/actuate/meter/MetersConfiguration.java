@@ -8,11 +8,13 @@ import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.HashMap;
 import java.util.Map;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
 /** Boot binds these to every meter registry. */
 @Configuration(proxyBeanMethods = false)
+@ConditionalOnClass(MeterBinder.class)
 public class MetersConfiguration {
 
     @Bean

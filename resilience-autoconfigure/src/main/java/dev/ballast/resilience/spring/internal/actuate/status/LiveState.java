@@ -2,6 +2,7 @@ package dev.ballast.resilience.spring.internal.actuate.status;
 
 import dev.ballast.resilience.internal.engine.Policies;
 import dev.ballast.resilience.internal.failure.StopReason;
+import dev.ballast.resilience.internal.ledger.latency.AttemptTimes;
 import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
 import dev.ballast.resilience.internal.ledger.observation.DependencyCounters;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
@@ -19,6 +20,10 @@ public final class LiveState {
         Policies.usedBy(dependency).forEach(policy -> policy.addStatus(dependency, state));
         state.with("drill", dependency.drillRunning(now)).with("blocked", dependency.blocked());
         DependencyCounters counters = dependency.counters();
+        AttemptTimes times = counters.times();
+        if (times != null) {
+            LatencyView.addTo(state, times, now);
+        }
         JsonFields calls = state.section("calls");
         for (CallOutcome outcome : CallOutcome.values()) {
             calls.with(outcome.tag(), counters.calls(outcome).sum());

@@ -20,10 +20,15 @@ public class TraceConfiguration {
         return () -> registries.ifUnique(registry -> engine.listeners().add(new ObservationTagger(registry)));
     }
 
-    /** Micrometer would count each event again, under the name of whichever observation was current. */
-    @Bean
-    static MeterFilter ballastObservationEventFilter() {
-        return MeterFilter.deny(id -> id.getName().contains("." + ObservationTagger.EVENT));
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(MeterFilter.class)
+    static class Meters {
+
+        /** Micrometer would count each event again, under the name of whichever observation was current. */
+        @Bean
+        static MeterFilter ballastObservationEventFilter() {
+            return MeterFilter.deny(id -> id.getName().contains("." + ObservationTagger.EVENT));
+        }
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -100,6 +100,7 @@ public class EngineAutoConfiguration {
     @ConditionalOnMissingBean
     Engine ballastEngine(
             Platform platform,
+            Environment environment,
             PropertySettings settings,
             Classifier classifier,
             ObjectProvider<TransactionState> transactions,
@@ -110,6 +111,7 @@ public class EngineAutoConfiguration {
             ObjectProvider<EngineCustomizer> customizers) {
         Engine engine = Engine.builder(platform)
                 .withStartUp()
+                .timesAttempts(settings.enabled() && TimingSwitch.isOn(environment))
                 .settings(settings)
                 .classifier(classifier)
                 .transactions(transactions.getIfAvailable(() -> TransactionState.NONE))

@@ -1,6 +1,8 @@
 package dev.ballast.resilience.spring.internal.findings.diagnosis;
 
 import dev.ballast.resilience.internal.engine.Engine;
+import dev.ballast.resilience.internal.ledger.latency.Advice;
+import dev.ballast.resilience.internal.ledger.latency.AttemptTimes;
 import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.Pipeline;
@@ -8,12 +10,16 @@ import dev.ballast.resilience.internal.policy.retry.Backoff;
 import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
 import dev.ballast.resilience.internal.settings.ListingSettings;
+import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.time.Nanos;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Finds time limits that are missing, or that leave no room for the retries. */
 final class TimeLimitSettingsCheck {
@@ -21,30 +27,56 @@ final class TimeLimitSettingsCheck {
     /** With a multiplier just above 1, pauses grow almost for ever. */
     private static final int MAX_STEPS = 1000;
 
-    private TimeLimitSettingsCheck() {}
+    private static final String NO_LIMIT = "no-time-limit";
 
-    /**
-     * Checks now, and again when a guard is added. A missing limit is then only withdrawn: one more guard may be about to
-     * bring it.
-     */
+    private final Engine engine;
+    // One entry for each dependency. The engine calls its watchers under one lock.
+    private final Map<String, Checked> checked = new HashMap<>();
+
+    private TimeLimitSettingsCheck(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Checks now, and again when a guard is added or settings change. */
     static void follow(Engine engine) {
-        Map<String, Finding> missing = new HashMap<>();
-        for (DependencyState dependency : engine.dependencies()) {
-            missing(dependency.name(), engine.pipelines(dependency.name()))
-                    .ifPresent(finding -> missing.put(dependency.name(), finding));
+        TimeLimitSettingsCheck check = new TimeLimitSettingsCheck(engine);
+        Set<DependencyState> atStartUp = new HashSet<>(engine.dependencies());
+        engine.findings().amend(NO_LIMIT, check::withSuggestions);
+        engine.watch(dependency -> check.examine(dependency.name(), atStartUp.remove(dependency)));
+    }
+
+    private void examine(String dependency, boolean atStartUp) {
+        List<Pipeline<?>> pipelines = engine.pipelines(dependency);
+        Checked before = checked.getOrDefault(dependency, new Checked(List.of(), false, List.of()));
+        List<Finding> found = new ArrayList<>();
+        pipelines.forEach(pipeline -> tooTight(pipeline).ifPresent(found::add));
+        Optional<Finding> missing = missing(dependency, pipelines);
+        // A new guard brings no such finding: one more guard may be about to bring the limit.
+        boolean lostByChange = !before.unlimited() && before.pipelines().equals(pipelines);
+        if (atStartUp
+                || lostByChange
+                || before.found().stream().anyMatch(each -> each.code().equals(NO_LIMIT))) {
+            missing.ifPresent(found::add);
         }
-        // The engine calls its watchers under one lock, and at once for the dependencies that it has.
-        engine.watch(dependency -> {
-            List<Pipeline<?>> pipelines = engine.pipelines(dependency.name());
-            pipelines.forEach(pipeline -> tooTight(pipeline).ifPresent(engine.findings()::report));
-            Finding standing = missing.get(dependency.name());
-            if (standing != null && missing(dependency.name(), pipelines).isPresent()) {
-                engine.findings().report(standing);
-            } else if (standing != null) {
-                engine.findings().withdraw(standing);
-                missing.remove(dependency.name());
-            }
-        });
+        engine.findings().replace(before.found(), found);
+        checked.put(dependency, new Checked(pipelines, missing.isPresent(), found));
+    }
+
+    private Finding withSuggestions(Finding finding) {
+        DependencyState dependency = finding.dependency() == null ? null : engine.dependency(finding.dependency());
+        AttemptTimes times = dependency == null ? null : dependency.counters().times();
+        Advice advice =
+                times == null ? null : times.advice(engine.platform().clock().nanoTime());
+        if (!(advice instanceof Advice.Suggestion suggestion)) {
+            return finding;
+        }
+        return new Finding(
+                finding.code(),
+                finding.dependency(),
+                finding.place(),
+                finding.problem(),
+                finding.fix() + " Its " + suggestion.samples() + " healthy attempts suggest a time limit of "
+                        + suggestion.timeLimit() + ", and a bulkhead of " + suggestion.maxConcurrent() + ".");
     }
 
     /** The pipelines are all those of one dependency. */
@@ -56,12 +88,22 @@ final class TimeLimitSettingsCheck {
             return Optional.empty();
         }
         return Optional.of(new Finding(
-                "no-time-limit",
+                NO_LIMIT,
                 dependency,
                 active.get(0).place(),
                 "No method of '" + dependency
                         + "' has a time limit. A call that hangs never fails, so no other policy reacts to it.",
-                fixFor(active.get(0)) + ", a little above the dependency's healthy p99."));
+                switchedOff(active)
+                        .orElseGet(() -> fixFor(active.get(0)) + ", a little above the dependency's healthy p99.")));
+    }
+
+    private static Optional<String> switchedOff(List<Pipeline<?>> methods) {
+        Setting<Boolean> enabled = TimeLimitPolicy.TIME_LIMIT.enabled();
+        return methods.stream()
+                .map(Pipeline::settings)
+                .filter(settings -> !settings.get(enabled))
+                .map(settings -> "Its time limit is off: remove " + settings.describe(enabled) + ".")
+                .findFirst();
     }
 
     /** A listed bean, a host and one of Spring Cloud's breakers have no method to annotate. */
@@ -119,4 +161,7 @@ final class TimeLimitSettingsCheck {
         double more = left < 0 ? 0 : each == 0 ? wanted : Math.floor(left / each);
         return (int) Math.min(wanted, started + more);
     }
+
+    /** What the latest look at a dependency saw and reported. */
+    private record Checked(List<Pipeline<?>> pipelines, boolean unlimited, List<Finding> found) {}
 }

@@ -15,7 +15,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 
-/** Compares time limits with the traffic, every 15 seconds. */
+/** Compares time limits with the traffic, every 15 seconds and when settings change. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnBallastEnabled
 @EnableConfigurationProperties(FindingsProperties.class)
@@ -41,6 +41,7 @@ public class TimeoutsConfiguration {
             if (dependency.uses(TimeLimitPolicy.TIME_LIMIT)) {
                 watch.start();
             }
+            check.settingsChanged(dependency);
         });
         return watch;
     }

@@ -35,7 +35,10 @@ public final class Rig {
     }
 
     public Rig(LedgerSettings settings) {
-        engine = Engine.builder(time.platform(1)).ledger(settings).build();
+        engine = Engine.builder(time.platform(1))
+                .ledger(settings)
+                .timesAttempts(true)
+                .build();
     }
 
     /** The result, or what was thrown. */

@@ -7,10 +7,20 @@ import dev.ballast.resilience.annotation.CircuitBreaker;
 import dev.ballast.resilience.annotation.Retryable;
 import dev.ballast.resilience.annotation.TimeLimit;
 import dev.ballast.resilience.internal.ledger.observation.Finding;
+import dev.ballast.resilience.internal.pipeline.Pipeline;
+import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
+import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
+import dev.ballast.resilience.internal.settings.Setting;
+import dev.ballast.resilience.internal.settings.Settings;
+import dev.ballast.resilience.spring.internal.actuate.operations.Rig;
+import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class TimeLimitSettingsCheckTest {
+    private final Rig rig = new Rig();
 
     @Test
     void aDependencyWithoutAnyLimitIsReportedOnce() {
@@ -34,6 +44,47 @@ class TimeLimitSettingsCheckTest {
         assertThat(found.get("longPauses").problem()).contains("Only 3 of its 5");
         assertThat(found.get("fixedPauses").problem()).contains("Only 4 of its 5");
         assertThat(found.get("endless").problem()).contains("Only 10 of its " + Integer.MAX_VALUE);
+    }
+
+    @Test
+    void theFindingQuotesTheSuggestionsOnceTheyExist() {
+        Pipeline<Callable<Object>> method = rig.method("reviews", RetryPolicy.RETRY);
+        TimeLimitSettingsCheck.follow(rig.engine);
+
+        Rig.repeat(99, method, rig.taking(100));
+        assertThat(rig.engine.findings().all().get(0).fix()).doesNotContain("suggest");
+        Rig.call(method, rig.taking(100));
+
+        assertThat(rig.engine.findings().all().get(0).fix())
+                .startsWith("Add @TimeLimit")
+                .endsWith("Its 100 healthy attempts suggest a time limit of 210ms, and a bulkhead of 12.");
+    }
+
+    @Test
+    void aChangeOfSettingsBringsAndMendsBothFindings() {
+        Settings total = Settings.NONE.with(TimeLimitPolicy.TOTAL_LIMIT, Duration.ofSeconds(2));
+        rig.method("reviews", total, RetryPolicy.RETRY, TimeLimitPolicy.TIME_LIMIT);
+        TimeLimitSettingsCheck.follow(rig.engine);
+
+        assertThat(after(TimeLimitPolicy.ATTEMPT_LIMIT, Duration.ofSeconds(1))).containsOnlyKeys("attempts-do-not-fit");
+        assertThat(after(TimeLimitPolicy.ATTEMPT_LIMIT, Duration.ofMillis(300))).isEmpty();
+        assertThat(after(TimeLimitPolicy.TIME_LIMIT.enabled(), false).get("no-time-limit"))
+                .contains("time-limit.enabled");
+        assertThat(after(TimeLimitPolicy.TIME_LIMIT.enabled(), true)).isEmpty();
+    }
+
+    @Test
+    void aLateGuardWithoutALimitIsNotReportedEvenAfterAnUnrelatedChange() {
+        TimeLimitSettingsCheck.follow(rig.engine);
+        rig.method("reviews", RetryPolicy.RETRY);
+
+        assertThat(after(RetryPolicy.MAX_ATTEMPTS, 2)).isEmpty();
+    }
+
+    /** The fix of each finding, by its code. */
+    private Map<String, String> after(Setting<?> setting, Object value) {
+        rig.engine.runtimeSettings().override("reviews", setting, value, Duration.ofHours(1), "test");
+        return rig.engine.findings().all().stream().collect(Collectors.toMap(Finding::code, Finding::fix));
     }
 
     static class Unlimited {

@@ -7,6 +7,7 @@ import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
+import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.spring.internal.actuate.operations.Rig;
@@ -130,6 +131,51 @@ class TimeoutCheckTest {
 
             assertThat(codes()).isEmpty();
         });
+    }
+
+    @Test
+    void aChangeOfSettingsBringsAndMendsALimitThatIsTooLongAtOnce() {
+        rig.context(TimeoutsConfiguration.class)
+                .withPropertyValues("resilience.findings.concurrency=200")
+                .run(context -> {
+                    traffic(context.getBean(TimeoutCheck.class), limited(300), 2, 2);
+
+                    override(TimeLimitPolicy.ATTEMPT_LIMIT, Duration.ofSeconds(1));
+                    assertThat(codes()).containsExactly(TimeoutCheck.TOO_LONG);
+                    override(TimeLimitPolicy.ATTEMPT_LIMIT, Duration.ofMillis(350));
+                    assertThat(codes()).isEmpty();
+                    override(TimeLimitPolicy.ATTEMPT_LIMIT, Duration.ofSeconds(1));
+                    override(TimeLimitPolicy.TIME_LIMIT.enabled(), false);
+                    assertThat(codes()).doesNotContain(TimeoutCheck.TOO_LONG);
+                });
+    }
+
+    @Test
+    void aQuietSpellDoesNotMendALimitThatIsTooLong() {
+        traffic(limited(1000), 2, 2);
+
+        rig.pass(600);
+        check.run();
+
+        assertThat(codes()).containsExactly(TimeoutCheck.TOO_LONG);
+    }
+
+    @Test
+    void aChangeOfSettingsBringsAndMendsALimitThatIsTooShort() {
+        Pipeline<Callable<Object>> method = limited(200);
+        rig.engine.watch(check::settingsChanged);
+        slowEvery(25, method, 200);
+
+        override(TimeLimitPolicy.ATTEMPT_LIMIT, Duration.ofMillis(100));
+        slowEvery(25, method, 1100);
+        assertThat(codes()).contains(TimeoutCheck.TOO_SHORT);
+
+        override(TimeLimitPolicy.ATTEMPT_LIMIT, Duration.ofMillis(200));
+        assertThat(codes()).doesNotContain(TimeoutCheck.TOO_SHORT);
+    }
+
+    private void override(Setting<?> setting, Object value) {
+        rig.engine.runtimeSettings().override("reviews", setting, value, Duration.ofHours(1), "test");
     }
 
     private void traffic(Pipeline<Callable<Object>> method, int periods, int millisEach) {

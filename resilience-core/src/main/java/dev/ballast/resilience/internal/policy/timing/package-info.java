@@ -1,0 +1,5 @@
+/** Timing attempts. */
+@NullMarked
+package dev.ballast.resilience.internal.policy.timing;
+
+import org.jspecify.annotations.NullMarked;

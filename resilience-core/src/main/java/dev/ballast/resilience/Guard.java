@@ -95,6 +95,16 @@ public interface Guard<T extends @Nullable Object> {
             throw new UnsupportedOperationException("Only Ballast's own builder takes a classifier");
         }
 
+        /**
+         * Lets these policies count what they would have done, but reject, cut, repeat and delay nothing. It adds no
+         * policy.
+         *
+         * @param policies {@code all}, or names as in properties, such as {@code breaker} and {@code time-limit}
+         */
+        default Builder<T> observe(String... policies) {
+            throw new UnsupportedOperationException("Only Ballast's own builder can observe policies");
+        }
+
         /** Retries transient failures, with full jitter and within the dependency's budget. */
         Builder<T> retry(Consumer<Options.Retry> options);
 

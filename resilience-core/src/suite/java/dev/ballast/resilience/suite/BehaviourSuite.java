@@ -19,6 +19,7 @@ public abstract class BehaviourSuite
                 CountWindowBehaviour,
                 NestingBehaviour,
                 HedgeBehaviour,
+                ObserveBehaviour,
                 StaleBehaviour,
                 FallbackBehaviour,
                 ClassifierBehaviour,

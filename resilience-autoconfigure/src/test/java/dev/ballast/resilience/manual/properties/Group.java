@@ -21,6 +21,8 @@ enum Group {
             "resilience.shedding.max-concurrent=1",
             "resilience.server.exclude-paths=/orders/**",
             "resilience.outlier-ejection.enabled=true"),
+    FULL_SERVER(
+            List.of(Notation.PROPERTIES), "resilience.shedding.enabled=true", "resilience.shedding.max-concurrent=1"),
     REDIS(List.of(Notation.YAML), "resilience.idempotency.store=redis"),
     SLOW_REDIS(
             List.of(Notation.PROPERTIES),
@@ -43,7 +45,7 @@ enum Group {
     Set<Starter> starters() {
         return switch (this) {
             case COMMON -> Set.of(Starter.JDBC);
-            case SWITCHED_OFF, REAL_THREADS -> Set.of();
+            case SWITCHED_OFF, REAL_THREADS, FULL_SERVER -> Set.of();
             case SHEDDING, ONE_SLOT -> Set.of(Starter.LOAD_BALANCER);
             case REDIS -> Set.of(Starter.REDIS, Starter.JDBC);
             case SLOW_REDIS -> Set.of(Starter.REDIS);

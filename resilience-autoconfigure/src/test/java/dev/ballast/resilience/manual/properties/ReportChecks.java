@@ -51,6 +51,8 @@ final class ReportChecks {
                         .changes(ReportChecks::minutesDownAMonth, 0.0, 43.2),
                 setting("blocked", "true", Services.Retried.class)
                         .changes(subject -> subject.call(Subject.SUCCESS), "ok", "blocked"),
+                setting("observe", List.of("breaker", "rate-limit"), Services.FivePermits.class)
+                        .changes(subject -> subject.calls(6, Subject.SUCCESS).get(5), "rate-limited", "ok"),
                 setting("user-sees", "Older reviews, or none", OPTIONAL)
                         .changes(subject -> shownInAnOutage(subject, "userSees"), "", "Older reviews, or none"),
                 setting("owner", "community team", OPTIONAL)

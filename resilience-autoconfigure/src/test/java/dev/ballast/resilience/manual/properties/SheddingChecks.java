@@ -28,6 +28,9 @@ final class SheddingChecks {
                 property("resilience.shedding.max-concurrent", "1")
                         .in(Group.SHEDDING)
                         .changes(SheddingChecks::statusOfASecondRequest, "200", "503"),
+                property("resilience.shedding.observe", "true")
+                        .in(Group.FULL_SERVER)
+                        .changes(SheddingChecks::statusOfASecondRequest, "503", "200"),
                 property("resilience.shedding.max-queue-age", "0")
                         .in(Group.ONE_SLOT)
                         .changes(SheddingChecks::aSecondRequestMayWait, "true", "false"),

@@ -18,6 +18,7 @@ public final class CallEffects {
     private final RequestKeys keys = new RequestKeys();
     private final Map<String, Keyed> keyed = new LinkedHashMap<>();
     private int unkeyed;
+    private int unkeyedRequests;
     private long unrepeatable;
     private volatile boolean repeatableWrite;
 
@@ -37,7 +38,9 @@ public final class CallEffects {
      */
     public static void noteRepeatableWrite(Scope at) {
         for (Scope scope = at; scope != null && !(scope instanceof RepeatableScope); scope = scope.parent()) {
-            if (scope instanceof CallScope call && call.site().idempotency() == Idempotency.NONE) {
+            if (scope instanceof CallScope call
+                    && (call.site().idempotency() == Idempotency.NONE
+                            || call.site().retriesOff())) {
                 CallEffects.open(call).repeatableWrite = true;
             }
         }
@@ -68,6 +71,11 @@ public final class CallEffects {
         return unkeyed > 0 || (keys.overflowed() && any());
     }
 
+    /** The same if every request had been given a key, which an observed retry does not do. */
+    public synchronized boolean anyThatTakesNoKey() {
+        return unkeyed > unkeyedRequests;
+    }
+
     /** Whether some write may have happened although its latest request did not end in a whole success. */
     public synchronized boolean anyOpen() {
         return anyUnkeyed() || keyed.values().stream().anyMatch(Keyed::unconfirmed);
@@ -93,20 +101,22 @@ public final class CallEffects {
         unrepeatable += change;
     }
 
-    synchronized void begun(@Nullable String key) {
+    synchronized void begun(@Nullable String key, boolean request) {
         if (key == null || (keyed.size() >= MAX_KEYS && !keyed.containsKey(key))) {
             unkeyed++;
+            unkeyedRequests += request && key == null ? 1 : 0;
         } else {
             keyed.computeIfAbsent(key, unused -> new Keyed()).open++;
         }
     }
 
-    synchronized void answered(@Nullable String key, WriteOutcome answer) {
+    synchronized void answered(@Nullable String key, boolean request, WriteOutcome answer) {
         Keyed state = key == null ? null : keyed.get(key);
         if (state != null) {
             state.answered(answer);
         } else if (answer == WriteOutcome.REFUSED || answer == WriteOutcome.DECLINED) {
             unkeyed--;
+            unkeyedRequests -= request && key == null ? 1 : 0;
         }
     }
 

@@ -48,10 +48,12 @@ public final class Effect {
 
     private final List<CallEffects> calls;
     private final @Nullable String key;
+    private final boolean request;
     private final AtomicBoolean reported = new AtomicBoolean();
 
-    private Effect(List<CallEffects> calls, @Nullable String key) {
+    private Effect(List<CallEffects> calls, @Nullable String key, boolean request) {
         this.calls = calls;
+        this.request = request;
         this.key = key;
     }
 
@@ -61,7 +63,15 @@ public final class Effect {
      * @throws CancellationException if it must not be sent: a hedge or a retry has taken over the call
      */
     public static Effect begin(Scope at, @Nullable String idempotencyKey) {
-        Effect effect = open(at, idempotencyKey);
+        return checked(open(at, idempotencyKey, false), at);
+    }
+
+    /** The same for a request, whose key is that of {@link #keyFor}. */
+    public static Effect beginRequest(Scope at, @Nullable String idempotencyKey) {
+        return checked(open(at, idempotencyKey, true), at);
+    }
+
+    private static Effect checked(Effect effect, Scope at) {
         // Checked last: either a caller that gives up sees this effect, or this sees that the caller gave up.
         if (!mayWrite(at)) {
             effect.notSent();
@@ -72,18 +82,18 @@ public final class Effect {
 
     /** For a write that comes to light only when it has taken effect. */
     public static void happened(Scope at) {
-        open(at, null).report(WriteOutcome.DONE);
+        open(at, null, false).report(WriteOutcome.DONE);
     }
 
-    private static Effect open(Scope at, @Nullable String idempotencyKey) {
+    private static Effect open(Scope at, @Nullable String idempotencyKey, boolean request) {
         List<CallEffects> calls = new ArrayList<>(2);
         for (Scope scope = at; scope != null && !(scope instanceof RepeatableScope); scope = scope.parent()) {
             if (scope instanceof CallScope call) {
                 calls.add(CallEffects.open(call));
             }
         }
-        calls.forEach(effects -> effects.begun(idempotencyKey));
-        return new Effect(calls, idempotencyKey);
+        calls.forEach(effects -> effects.begun(idempotencyKey, request));
+        return new Effect(calls, idempotencyKey, request);
     }
 
     /** Whether a write here would keep some call around it from being retried or hedged. */
@@ -176,7 +186,7 @@ public final class Effect {
 
     private void report(WriteOutcome answer) {
         if (reported.compareAndSet(false, true)) {
-            calls.forEach(effects -> effects.answered(key, answer));
+            calls.forEach(effects -> effects.answered(key, request, answer));
         }
     }
 

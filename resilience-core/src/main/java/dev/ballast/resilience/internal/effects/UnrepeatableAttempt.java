@@ -6,7 +6,6 @@ import dev.ballast.resilience.internal.scope.RepeatableScope;
 import dev.ballast.resilience.internal.scope.Scope;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 
 /**
  * An attempt of a call that is {@link Idempotency#NONE}, as the calls around it see it. Like an {@link Effect} it stops
@@ -28,7 +27,8 @@ public final class UnrepeatableAttempt {
         for (Scope scope = call.parent();
                 scope != null && !(scope instanceof RepeatableScope);
                 scope = scope.parent()) {
-            if (scope instanceof CallScope outer && outer.site().idempotency() != null) {
+            if (scope instanceof CallScope outer
+                    && (outer.site().idempotency() != null || outer.site().retriesOff())) {
                 attempt.around.add(CallEffects.open(outer));
             }
         }

@@ -45,7 +45,8 @@ public final class DeferredResultWatch {
         this.pipeline = pipeline;
         this.fix = fix;
         // A rate limit needs no outcome.
-        watching = !Set.of(RateLimitPolicy.RATE_LIMIT).containsAll(pipeline.policies());
+        watching = !Set.of(RateLimitPolicy.RATE_LIMIT)
+                .containsAll(pipeline.resolved().withAllEnforced().policies());
     }
 
     /** Returns the result. */

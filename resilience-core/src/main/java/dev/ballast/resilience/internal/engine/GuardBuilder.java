@@ -75,6 +75,12 @@ final class GuardBuilder<T extends @Nullable Object> implements Guard.Builder<T>
     }
 
     @Override
+    public Guard.Builder<T> observe(String... names) {
+        List.of(names).forEach(each -> options.set(DependencySettings.OBSERVE, each));
+        return this;
+    }
+
+    @Override
     public Guard.Builder<T> retry(Consumer<Options.Retry> tuning) {
         return use(RetryPolicy.RETRY, tuning, Options.Retry.class);
     }

@@ -4,6 +4,7 @@ import dev.ballast.resilience.internal.engine.SettingEffects.Obstacle;
 import dev.ballast.resilience.internal.engine.SettingEffects.Reach;
 import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.pipeline.Pipeline;
+import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.Settings;
 import java.util.HashSet;
@@ -33,19 +34,19 @@ final class IgnoredSettings {
     /** Of what was chosen for one dependency or its methods. The list holds all of those. */
     static List<Finding> ofDependency(List<Pipeline<?>> methods, Settings defaults) {
         IgnoredSettings search = new IgnoredSettings(defaults);
-        methods.forEach(method -> search.examine(method, false));
+        methods.forEach(method -> search.examine(method, methods, false));
         return search.findings();
     }
 
     /** Of the defaults. The list holds the methods of all dependencies. */
     static List<Finding> ofDefaults(List<Pipeline<?>> methods, Settings defaults) {
         IgnoredSettings search = new IgnoredSettings(defaults);
-        methods.forEach(method -> search.examine(method, true));
+        methods.forEach(method -> search.examine(method, methods, true));
         search.ignored.values().removeIf(each -> each.obstacle().reach() != Reach.EVEN_AS_DEFAULT);
         return search.findings();
     }
 
-    private void examine(Pipeline<?> method, boolean defaults) {
+    private void examine(Pipeline<?> method, List<Pipeline<?>> methods, boolean defaults) {
         Settings settings = method.settings();
         SettingEffects effects = new SettingEffects(method.resolved(), settings);
         for (Setting<?> setting : settings.chosen()) {
@@ -56,7 +57,9 @@ final class IgnoredSettings {
             boolean inCode = !effects.isProperty(setting);
             // A shared setting in the code serves all methods, and needs an effect on only one of them.
             Choice choice = new Choice(setting, !inCode ? source : setting.shared() ? "" : method.place());
-            Obstacle obstacle = effects.obstacle(setting);
+            Obstacle obstacle = setting.equals(DependencySettings.OBSERVE) && !defaults
+                    ? SettingEffects.ofObserve(settings, inCode ? List.of(method) : reachedBy(source, setting, methods))
+                    : effects.obstacle(setting);
             if (obstacle == null) {
                 effective.add(choice);
                 continue;
@@ -72,6 +75,12 @@ final class IgnoredSettings {
                     (first, later) ->
                             later.obstacle().reach().compareTo(first.obstacle().reach()) > 0 ? later : first);
         }
+    }
+
+    private static List<Pipeline<?>> reachedBy(String source, Setting<?> setting, List<Pipeline<?>> methods) {
+        return methods.stream()
+                .filter(each -> each.resolved().settings().source(setting).equals(source))
+                .toList();
     }
 
     /** One for each place, since a later one there would replace the first. */

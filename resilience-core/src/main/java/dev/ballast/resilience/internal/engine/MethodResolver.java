@@ -6,6 +6,7 @@ import dev.ballast.resilience.internal.pipeline.ResolvedMethod;
 import dev.ballast.resilience.internal.policy.hedge.HedgePolicy;
 import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
+import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.InvalidSettingsException;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.Settings;
@@ -40,11 +41,15 @@ final class MethodResolver {
         Set<Policy> policies = new LinkedHashSet<>(Policies.ALL);
         policies.removeIf(policy ->
                 !declaration.policies().contains(policy) || !source.enabled() || !settings.get(policy.enabled()));
+        Set<Policy> observed = new LinkedHashSet<>(policies);
+        observed.retainAll(Policies.named(DependencySettings.observed(settings)));
+        policies.removeAll(observed);
         return new ResolvedMethod(
                 declaration,
                 settings,
                 own,
                 Collections.unmodifiableSet(policies),
+                Collections.unmodifiableSet(observed),
                 terms(settings, policies, declaration.policies()));
     }
 
@@ -57,14 +62,15 @@ final class MethodResolver {
             problems.add(ofMethod.describe(shared) + " is shared by all methods of '" + method.dependency()
                     + "'. Set it as " + shared.propertyOf(method.dependency()) + ".");
         }
-        method.policies().forEach(policy -> policy.validate(method, problems));
+        ResolvedMethod enforced = method.withAllEnforced();
+        enforced.policies().forEach(policy -> policy.validate(enforced, problems));
         return problems;
     }
 
     /** Those that show only beside the settings that all methods of its dependency share. Each names the method. */
     static List<String> lateProblems(ResolvedMethod method, Settings shared) {
         List<String> problems = new ArrayList<>();
-        Policies.ALL.forEach(policy -> policy.validateWithDependency(method, shared, problems));
+        Policies.ALL.forEach(policy -> policy.validateWithDependency(method.withAllEnforced(), shared, problems));
         return method.placed(problems);
     }
 

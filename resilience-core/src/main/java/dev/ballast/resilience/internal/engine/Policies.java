@@ -69,6 +69,11 @@ public final class Policies {
         return ALL.stream().filter(dependency::uses).toList();
     }
 
+    /** Outermost first. */
+    public static List<Policy> observedBy(DependencyState dependency) {
+        return ALL.stream().filter(dependency.observed()::contains).toList();
+    }
+
     /** The names are among the {@link ListingSettings#POLICY_NAMES}. */
     public static Set<Policy> named(List<String> names) {
         return names.stream().map(name -> named(name.toLowerCase(Locale.ROOT))).collect(Collectors.toUnmodifiableSet());

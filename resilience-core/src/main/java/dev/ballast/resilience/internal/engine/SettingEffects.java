@@ -78,7 +78,7 @@ final class SettingEffects {
 
     /** The settings are the method's effective ones. */
     SettingEffects(ResolvedMethod method, Settings settings) {
-        this.method = method;
+        this.method = method.withAllEnforced();
         this.settings = settings;
     }
 
@@ -94,6 +94,26 @@ final class SettingEffects {
                 ? List.of()
                 : List.of(setting + " would have no effect: no method of this dependency has the policy '" + owner
                         + "', and a setting never adds one.");
+    }
+
+    /** Null if the methods that one value of {@code observe} reaches have, among them, all the policies that it names. */
+    static @Nullable Obstacle ofObserve(Settings settings, List<Pipeline<?>> reached) {
+        List<String> named = DependencySettings.observed(settings);
+        List<String> lacking = new ArrayList<>(named);
+        reached.forEach(
+                each -> each.resolved().declaration().policies().forEach(policy -> lacking.remove(policy.name())));
+        boolean all = settings.get(DependencySettings.OBSERVE).stream().anyMatch("all"::equalsIgnoreCase);
+        if (lacking.isEmpty() || (all && lacking.size() < named.size())) {
+            return null;
+        }
+        return new Obstacle(
+                "it reaches no method or guard with "
+                        + (all
+                                ? "a policy that can be observed"
+                                : "the policy '" + String.join("' or '", lacking) + "'")
+                        + ", and observing never adds one",
+                "Add the policy, or take it out of " + DependencySettings.OBSERVE + ".",
+                Reach.NO_POLICY);
     }
 
     private static @Nullable Policy ownerOf(Setting<?> setting) {

@@ -69,12 +69,14 @@ final class SettingsChange {
     private void build(DependencyState dependency, SharedPlan shared, Map<Pipeline<?>, ResolvedMethod> methods) {
         Set<Policy> used = new HashSet<>();
         methods.values().forEach(method -> used.addAll(method.policies()));
+        Set<Policy> observed = new HashSet<>();
+        methods.values().forEach(method -> observed.addAll(method.observed()));
         changed.add(dependency);
         if (methods.values().stream().anyMatch(method -> method.terms().idempotency() != null)) {
             steps.add(UnseenWriteKeys::somethingRetries);
         }
         // First, so that a call with the new stages finds the state that they refer to.
-        steps.add(() -> dependency.switchTo(shared, used));
+        steps.add(() -> dependency.switchTo(shared, used, observed));
         methods.forEach((pipeline, method) -> {
             try {
                 steps.add(pipeline.prepare(method, shared));

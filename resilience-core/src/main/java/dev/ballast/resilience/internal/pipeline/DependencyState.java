@@ -23,6 +23,7 @@ public final class DependencyState {
     private final Set<Policy> used = ConcurrentHashMap.newKeySet();
     // One entry for each constant of that type.
     private final Map<SharedState<?>, SharedState.Holder<?>> states = new ConcurrentHashMap<>();
+    private final ObservedPolicies observed = new ObservedPolicies(this);
     private final IsolatedPoolShare isolated;
 
     private Settings declared = Settings.NONE;
@@ -63,6 +64,7 @@ public final class DependencyState {
         declared = declared.over(method.declaration().settings().only(Setting::shared));
         plan.declare(declared);
         used.addAll(method.policies());
+        observed.add(method.observed());
         states.forEach((state, holder) -> {
             if (state.differs(before, settings())) {
                 holder.reset();
@@ -79,8 +81,9 @@ public final class DependencyState {
      * Puts the plan in force, and carries the state of each policy over to it. Call it under the engine's lock.
      *
      * @param policies those that its methods use from now on
+     * @param onlyObserved those that they observe
      */
-    public void switchTo(SharedPlan next, Set<Policy> policies) {
+    public void switchTo(SharedPlan next, Set<Policy> policies, Set<Policy> onlyObserved) {
         List<Runnable> handovers = states.keySet().stream()
                 .filter(state -> state.differs(settings(), next.settings()))
                 .map(state -> handover(state, next))
@@ -88,6 +91,7 @@ public final class DependencyState {
         plan = next;
         handovers.forEach(Runnable::run);
         blocked = next.settings().get(DependencySettings.BLOCKED);
+        observed.switchTo(onlyObserved);
         used.addAll(policies);
         for (Policy policy : used) {
             if (!policies.contains(policy)) {
@@ -121,9 +125,13 @@ public final class DependencyState {
         return blocked;
     }
 
-    /** Whether any of its methods passes through the policy. Ask this before asking for a policy's state. */
+    /** Whether any of its methods enforces the policy. Ask this before asking for a policy's state. */
     public boolean uses(Policy policy) {
         return used.contains(policy);
+    }
+
+    public ObservedPolicies observed() {
+        return observed;
     }
 
     public DependencyCounters counters() {

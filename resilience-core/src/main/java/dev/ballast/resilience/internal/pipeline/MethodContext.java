@@ -87,11 +87,20 @@ public final class MethodContext {
         counters = dependency.counters();
         platform = services.platform();
         clock = platform.clock();
-        fairTime = Math.min(Nanos.SECOND, (long) (Math.min(terms.attemptLimit(), terms.totalLimit()) * NEARLY_FULL));
+        fairTime = fairTime(terms.attemptLimit(), terms.totalLimit());
+    }
+
+    /** The least time that an attempt under these limits must have had for its timeout to count against the dependency. */
+    public static long fairTime(long attemptLimit, long totalLimit) {
+        return Math.min(Nanos.SECOND, (long) (Math.min(attemptLimit, totalLimit) * NEARLY_FULL));
     }
 
     public boolean uses(Policy policy) {
         return resolved.uses(policy);
+    }
+
+    public boolean observes(Policy policy) {
+        return resolved.observed().contains(policy);
     }
 
     /** Reports a finding about this method. */
@@ -122,6 +131,21 @@ public final class MethodContext {
 
     public static CallScope call(Scope scope) {
         return scope instanceof CallScope call ? call : Objects.requireNonNull(scope.call());
+    }
+
+    /** Whether the call has policies, and enforces none of them. */
+    public static boolean onlyObserves(CallScope call) {
+        return call.site().owner() instanceof MethodContext method && method.resolved.onlyObserves();
+    }
+
+    /** The same for every call around a scope. A client then retries as it does outside of calls. */
+    public static boolean allOnlyObserve(Scope inner) {
+        for (Scope scope = inner; scope != null; scope = scope.parent()) {
+            if (scope.givenUp() || (scope instanceof CallScope call && !onlyObserves(call))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     public static Object input(Scope scope) {

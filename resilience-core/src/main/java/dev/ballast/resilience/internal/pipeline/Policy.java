@@ -6,6 +6,7 @@ import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.settings.ValueRange;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,6 +85,11 @@ public abstract class Policy implements Layer {
 
     protected abstract Stage stage(MethodContext method, Stage next);
 
+    /** Null if it cannot be observed. For a method that observes it, only this and the validation are called. */
+    public @Nullable ObserveMode observeMode() {
+        return null;
+    }
+
     /** Adds a dependency's meters. It is called again whenever the dependency gains a method or other settings. */
     public void addMeters(DependencyState dependency, MeterSink meters) {}
 
@@ -103,6 +109,9 @@ public abstract class Policy implements Layer {
 
     @Override
     public final Stage wrap(MethodContext method, Stage next) {
+        if (method.observes(this)) {
+            return Objects.requireNonNull(observeMode()).layer().wrap(method, next);
+        }
         return method.uses(this) ? stage(method, next) : next;
     }
 

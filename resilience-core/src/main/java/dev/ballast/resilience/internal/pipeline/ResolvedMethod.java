@@ -5,6 +5,7 @@ import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.time.Nanos;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -14,13 +15,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param settings the effective values
  * @param ownSettings those that were chosen for this method or its dependency, and not as a default for all
- * @param policies those that are declared and switched on, outermost first
+ * @param policies those that are enforced: declared, switched on and not observed; outermost first
+ * @param observed those that only count what they would have done. They add nothing to the terms.
  */
 public record ResolvedMethod(
         MethodDeclaration<?> declaration,
         Settings settings,
         Settings ownSettings,
         Set<Policy> policies,
+        Set<Policy> observed,
         CallTerms terms) {
 
     public String dependency() {
@@ -29,6 +32,18 @@ public record ResolvedMethod(
 
     public boolean uses(Policy policy) {
         return policies.contains(policy);
+    }
+
+    /** Whether it has policies, and enforces none of them. */
+    public boolean onlyObserves() {
+        return policies.isEmpty() && !observed.isEmpty();
+    }
+
+    /** For checking its settings, which must be fit to be enforced. */
+    public ResolvedMethod withAllEnforced() {
+        Set<Policy> all = new LinkedHashSet<>(policies);
+        all.addAll(observed);
+        return new ResolvedMethod(declaration, settings, ownSettings, all, Set.of(), terms);
     }
 
     /** Its own settings beside those that all methods of its dependency share. */

@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Whoever calls {@link #swap} puts the previous scope back in a {@code finally}. Any thread may read a scope.
  */
 public abstract sealed class Scope
-        permits RequestScope, CallScope, AttemptScope, CancellationScope, RepeatableScope, GivenUpScope {
+        permits RequestScope, CallScope, AttemptScope, CancellationScope, RepeatableScope, GivenUpScope, ObservedScope {
 
     /** The key in a Reactor context, and in context-propagation. */
     public static final String KEY = "dev.ballast.frame";

@@ -6,7 +6,7 @@ import java.util.Locale;
 /** The settings that give policies to code without annotations: which policies, and to what. */
 public final class ListingSettings {
 
-    private static final List<String> LISTABLE =
+    static final List<String> LISTABLE =
             List.of("time-limit", "retry", "hedge", "throttle", "breaker", "rate-limit", "bulkhead");
 
     /** The names of the policies that need no code of the application's, as a fallback or a stale value's key does. */

@@ -20,6 +20,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ballast.resilience.internal.engine.Policies;
 import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
 import dev.ballast.resilience.internal.ledger.observation.DependencyCounters;
+import dev.ballast.resilience.internal.policy.bulkhead.Bulkhead;
 import dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy;
 import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
 import dev.ballast.resilience.internal.policy.hedge.HedgePolicy;
@@ -121,6 +122,9 @@ class PipelineModelTest {
         assertThat(BulkheadPolicy.STATE.of(rig.dependency()).inUse()
                         + BulkheadPolicy.STATE.of(rig.dependency()).queued())
                 .isZero();
+        Bulkhead observed =
+                (Bulkhead) BulkheadPolicy.BULKHEAD.observeMode().state().of(rig.dependency());
+        assertThat(observed.inUse() + observed.queued()).as("observed permits").isZero();
         List<Object> delivered = calls.stream()
                 .filter(call -> !call.isCompletedExceptionally())
                 .map(CompletableFuture::join)

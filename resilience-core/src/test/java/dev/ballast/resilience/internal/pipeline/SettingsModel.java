@@ -24,6 +24,7 @@ import dev.ballast.resilience.internal.policy.hedge.HedgePolicy;
 import dev.ballast.resilience.internal.scope.Deadline;
 import dev.ballast.resilience.internal.scope.RequestScope;
 import dev.ballast.resilience.internal.scope.Scope;
+import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.InvalidSettingsException;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.settings.SettingsSource;
@@ -103,7 +104,9 @@ final class SettingsModel {
     }
 
     private boolean applies(Policy policy, Settings version) {
-        return policies.contains(policy) && version.get(policy.enabled());
+        return policies.contains(policy)
+                && version.get(policy.enabled())
+                && !DependencySettings.observed(version).contains(policy.name());
     }
 
     private Settings version() {
@@ -126,7 +129,12 @@ final class SettingsModel {
                 settings = settings.with(policy.enabled(), false);
             }
         }
-        return settings;
+        int oneIn = 1 + random.nextInt(12);
+        List<String> observed = Policies.ALL.stream()
+                .filter(policy -> policy.observeMode() != null && random.nextInt(oneIn) == 0)
+                .map(Policy::name)
+                .toList();
+        return settings.with(DependencySettings.OBSERVE, observed);
     }
 
     private void putInForce(Settings version) {

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.spring.internal.client;
 
+import dev.ballast.resilience.internal.pipeline.MethodContext;
 import dev.ballast.resilience.internal.scope.Scope;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -176,9 +177,7 @@ public final class ApacheClients {
 
         /** Where Ballast does not retry, a read on a connection that had gone stale would otherwise fail. */
         private static boolean isUnretriedRead(HttpRequest request, @Nullable HttpContext context) {
-            Scope scope = context != null && context.getAttribute(PROTECTED) instanceof Scope marked
-                    ? marked
-                    : Scope.currentInCall();
+            Scope scope = scopeOf(context);
             return scope != null
                     && scope.retriedCall() == null
                     && !scope.cancelled()
@@ -186,8 +185,19 @@ public final class ApacheClients {
         }
 
         private boolean applies(@Nullable HttpContext context) {
-            return !offInCalls.get()
-                    || (Scope.currentInCall() == null && (context == null || context.getAttribute(PROTECTED) == null));
+            if (!offInCalls.get()) {
+                return true;
+            }
+            Scope scope = scopeOf(context);
+            return scope == null
+                    ? context == null || context.getAttribute(PROTECTED) == null
+                    : MethodContext.allOnlyObserve(scope);
+        }
+
+        private static @Nullable Scope scopeOf(@Nullable HttpContext context) {
+            return context != null && context.getAttribute(PROTECTED) instanceof Scope marked
+                    ? marked
+                    : Scope.currentInCall();
         }
     }
 }

@@ -52,7 +52,7 @@ final class ExchangeEffect {
             keeper.sentWithKey(identity, chosen);
         }
         try {
-            scopes.forEach(at -> effects.add(Effect.begin(at, key)));
+            scopes.forEach(at -> effects.add(Effect.beginRequest(at, key)));
         } catch (RuntimeException e) {
             clear();
             throw e;

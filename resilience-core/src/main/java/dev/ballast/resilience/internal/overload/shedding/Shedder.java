@@ -38,6 +38,7 @@ public final class Shedder {
     private final ThreadReserve reserve;
     private final StartDelay startDelay = new StartDelay();
     private final long maxQueueAge;
+    private final boolean observes;
     private final Clock clock;
     private final List<AdaptiveLifoQueue<Waiter>> queues;
     private final long[] shed = new long[LEVELS.length];
@@ -53,13 +54,20 @@ public final class Shedder {
         this(maxConcurrent, maxQueueAge, ServerEntry.OPEN, clock);
     }
 
+    /** For a shedder whose answers are heeded. */
+    public Shedder(@Nullable Integer maxConcurrent, Duration maxQueueAge, ServerEntry entry, Clock clock) {
+        this(maxConcurrent, maxQueueAge, false, entry, clock);
+    }
+
     /**
      * Creates a shedder.
      *
      * @param maxConcurrent null for an adaptive limit
      * @param maxQueueAge zero for no queue
+     * @param observes whether each answer only goes to an {@link ObservedRequest}
      */
-    public Shedder(@Nullable Integer maxConcurrent, Duration maxQueueAge, ServerEntry entry, Clock clock) {
+    public Shedder(
+            @Nullable Integer maxConcurrent, Duration maxQueueAge, boolean observes, ServerEntry entry, Clock clock) {
         InvalidSettingsException.require(
                 maxConcurrent == null || maxConcurrent >= 1,
                 "resilience.shedding.max-concurrent",
@@ -71,6 +79,7 @@ public final class Shedder {
                 maxQueueAge,
                 "a duration of zero or more, such as 100ms");
         this.maxQueueAge = Nanos.of(maxQueueAge);
+        this.observes = observes;
         this.clock = clock;
         reserve = new ThreadReserve(entry.threads(), entry::awaitingThread);
         this.entry = entry;
@@ -142,11 +151,20 @@ public final class Shedder {
     }
 
     public synchronized int queued() {
-        return queued;
+        return observes ? 0 : queued;
     }
 
     /** The requests of that level that were refused, or that left the queue unserved. */
     public synchronized long shed(Importance importance) {
+        return observes ? 0 : shed[importance.ordinal()];
+    }
+
+    public boolean observes() {
+        return observes;
+    }
+
+    /** What {@link #shed} would be, if it did not only observe. */
+    public synchronized long wouldHaveShed(Importance importance) {
         return shed[importance.ordinal()];
     }
 

@@ -17,7 +17,7 @@ public final class Nest {
     private boolean closed;
     private @Nullable CompletableFuture<Boolean> loan;
 
-    Nest(@Nullable Permit permit) {
+    public Nest(@Nullable Permit permit) {
         this.permit = permit;
     }
 
@@ -65,7 +65,8 @@ public final class Nest {
         return loan;
     }
 
-    void saw(HealthEvidence evidence) {
+    /** Notes what a nested call has counted. */
+    public void saw(HealthEvidence evidence) {
         if (evidence == HealthEvidence.FAILURE) {
             sawFailure = true;
         }
@@ -74,7 +75,8 @@ public final class Nest {
         }
     }
 
-    synchronized void close() {
+    /** The attempt is over, and lends its slot no more. */
+    public synchronized void close() {
         closed = true;
     }
 }

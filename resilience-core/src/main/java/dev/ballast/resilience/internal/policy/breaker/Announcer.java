@@ -28,6 +28,17 @@ final class Announcer implements KeyedBreakers.Changes {
         nextLineForKeys = new AtomicLong(platform.clock().nanoTime());
     }
 
+    /** For a breaker that rejects nothing, and so must alarm nobody. */
+    static KeyedBreakers.Changes ofObserved(DependencyState dependency) {
+        return (from, to) -> {
+            if (from == BreakerState.CLOSED) {
+                LOG.info(
+                        "Observed breaker would open, and rejects nothing: dependency={}",
+                        OneLine.of(dependency.name()));
+            }
+        };
+    }
+
     @Override
     public void changed(BreakerState from, BreakerState to) {
         timer.close();

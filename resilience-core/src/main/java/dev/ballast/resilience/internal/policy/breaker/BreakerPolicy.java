@@ -6,12 +6,14 @@ import static dev.ballast.resilience.internal.settings.ValueRange.POSITIVE_DURAT
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.MeterSink;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
+import dev.ballast.resilience.internal.pipeline.ObserveMode;
 import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.pipeline.ResolvedMethod;
 import dev.ballast.resilience.internal.pipeline.SharedState;
 import dev.ballast.resilience.internal.pipeline.Stage;
 import dev.ballast.resilience.internal.pipeline.StatusSink;
 import dev.ballast.resilience.internal.pipeline.gate.GateStage;
+import dev.ballast.resilience.internal.pipeline.observe.ObservedGate;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.SettingGroup;
 import dev.ballast.resilience.internal.settings.Settings;
@@ -54,8 +56,14 @@ public final class BreakerPolicy extends Policy {
             SETTINGS.shared("max-keys", POSITIVE, 1000, "Most keys that have a breaker of their own.");
 
     public static final Policy BREAKER = new BreakerPolicy();
-    public static final SharedState<KeyedBreakers> STATE =
-            new SharedState<>(SETTINGS, BreakerPolicy::create, (old, each) -> old.changedTo(each.settings()));
+    public static final SharedState<KeyedBreakers> STATE = new SharedState<>(
+            SETTINGS, each -> create(each, new Announcer(each)), (old, each) -> old.changedTo(each.settings()));
+
+    /** The breakers of the methods that only observe. No listener, gauge or health detail hears of them. */
+    public static final SharedState<KeyedBreakers> OBSERVED =
+            new SharedState<>(SETTINGS, each -> create(each, Announcer.ofObserved(each)), STATE.successor());
+
+    private static final ObserveMode OBSERVE_MODE = ObservedGate.observeMode(BREAKER, OBSERVED, Breaker.REASON);
 
     private BreakerPolicy() {
         super(SETTINGS);
@@ -78,6 +86,11 @@ public final class BreakerPolicy extends Policy {
     @Override
     protected Stage stage(MethodContext method, Stage next) {
         return new GateStage(this, STATE, method, next);
+    }
+
+    @Override
+    public ObserveMode observeMode() {
+        return OBSERVE_MODE;
     }
 
     @Override
@@ -115,8 +128,8 @@ public final class BreakerPolicy extends Policy {
         return STATE.of(dependency).state() == BreakerState.CLOSED ? super.prepareForDrill(dependency) : () -> {};
     }
 
-    private static KeyedBreakers create(DependencyState dependency) {
+    private static KeyedBreakers create(DependencyState dependency, KeyedBreakers.Changes changes) {
         Platform platform = dependency.services().platform();
-        return new KeyedBreakers(dependency.settings(), platform.clock(), platform.random(), new Announcer(dependency));
+        return new KeyedBreakers(dependency.settings(), platform.clock(), platform.random(), changes);
     }
 }

@@ -9,11 +9,13 @@ import dev.ballast.resilience.internal.overload.limit.DependencyLimit;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.MeterSink;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
+import dev.ballast.resilience.internal.pipeline.ObserveMode;
 import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.pipeline.SharedState;
 import dev.ballast.resilience.internal.pipeline.Stage;
 import dev.ballast.resilience.internal.pipeline.StatusSink;
 import dev.ballast.resilience.internal.pipeline.gate.GateStage;
+import dev.ballast.resilience.internal.pipeline.observe.ObservedGate;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.SettingGroup;
 import dev.ballast.resilience.internal.settings.Settings;
@@ -36,6 +38,9 @@ public final class BulkheadPolicy extends Policy {
     public static final SharedState<Bulkhead> STATE =
             new SharedState<>(SETTINGS, BulkheadPolicy::create, BulkheadPolicy::change);
 
+    private static final ObserveMode OBSERVE_MODE =
+            ObservedGate.observeMode(BULKHEAD, STATE.twin(), Bulkhead.FULL.reason());
+
     private BulkheadPolicy() {
         super(SETTINGS);
     }
@@ -48,6 +53,11 @@ public final class BulkheadPolicy extends Policy {
     @Override
     protected Stage stage(MethodContext method, Stage next) {
         return new GateStage(this, STATE, method, next);
+    }
+
+    @Override
+    public ObserveMode observeMode() {
+        return OBSERVE_MODE;
     }
 
     @Override

@@ -7,10 +7,12 @@ import dev.ballast.resilience.Idempotency;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.MeterSink;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
+import dev.ballast.resilience.internal.pipeline.ObserveMode;
 import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.pipeline.ResolvedMethod;
 import dev.ballast.resilience.internal.pipeline.Stage;
 import dev.ballast.resilience.internal.pipeline.StatusSink;
+import dev.ballast.resilience.internal.pipeline.observe.ObservingStage;
 import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.SettingGroup;
@@ -28,6 +30,9 @@ public final class HedgePolicy extends Policy {
 
     public static final Policy HEDGE = new HedgePolicy();
     public static final String HEDGES = "hedges";
+
+    private static final ObserveMode OBSERVE_MODE = new ObserveMode(
+            ObservingStage.layer(ObservedHedge::new), List.of(ObservedHedge.ACTION), RetryPolicy.OBSERVED_BUDGET);
 
     private HedgePolicy() {
         super(SETTINGS);
@@ -50,6 +55,11 @@ public final class HedgePolicy extends Policy {
     @Override
     protected Stage stage(MethodContext method, Stage next) {
         return new HedgeStage(method, next);
+    }
+
+    @Override
+    public ObserveMode observeMode() {
+        return OBSERVE_MODE;
     }
 
     @Override

@@ -7,11 +7,13 @@ import static dev.ballast.resilience.internal.settings.ValueRange.POSITIVE_DURAT
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.MeterSink;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
+import dev.ballast.resilience.internal.pipeline.ObserveMode;
 import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.pipeline.ResolvedMethod;
 import dev.ballast.resilience.internal.pipeline.SharedState;
 import dev.ballast.resilience.internal.pipeline.Stage;
 import dev.ballast.resilience.internal.pipeline.gate.GateStage;
+import dev.ballast.resilience.internal.pipeline.observe.ObservedGate;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.SettingGroup;
 import dev.ballast.resilience.internal.settings.Settings;
@@ -39,6 +41,9 @@ public final class RateLimitPolicy extends Policy {
             each -> new RateLimiter(each.settings(), each.clock()),
             (old, each) -> old.changedTo(each.settings()));
 
+    private static final ObserveMode OBSERVE_MODE =
+            ObservedGate.observeMode(RATE_LIMIT, STATE.twin(), RateLimiter.REASON);
+
     private RateLimitPolicy() {
         super(SETTINGS);
     }
@@ -54,6 +59,11 @@ public final class RateLimitPolicy extends Policy {
     @Override
     protected Stage stage(MethodContext method, Stage next) {
         return new GateStage(this, STATE, method, next);
+    }
+
+    @Override
+    public ObserveMode observeMode() {
+        return OBSERVE_MODE;
     }
 
     @Override

@@ -12,11 +12,13 @@ import dev.ballast.resilience.internal.failure.Verdict;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.MeterSink;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
+import dev.ballast.resilience.internal.pipeline.ObserveMode;
 import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.pipeline.ResolvedMethod;
 import dev.ballast.resilience.internal.pipeline.SharedState;
 import dev.ballast.resilience.internal.pipeline.Stage;
 import dev.ballast.resilience.internal.pipeline.StatusSink;
+import dev.ballast.resilience.internal.pipeline.observe.ObservingStage;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.SettingGroup;
@@ -104,6 +106,12 @@ public final class RetryPolicy extends Policy {
             each -> new RetryBudget(each.settings(), each.clock()),
             (old, each) -> old.changedTo(each.settings()));
 
+    /** What observed retries and hedges spend. */
+    public static final SharedState<RetryBudget> OBSERVED_BUDGET = BUDGET.twin();
+
+    private static final ObserveMode OBSERVE_MODE =
+            new ObserveMode(ObservingStage.layer(ObservedRetry::new), List.of(ObservedRetry.ACTION), OBSERVED_BUDGET);
+
     private RetryPolicy() {
         super(SETTINGS, BUDGET_SETTINGS);
     }
@@ -142,6 +150,11 @@ public final class RetryPolicy extends Policy {
         reportCutPauses(method);
         boolean unrepeatable = method.site.idempotency() == Idempotency.NONE;
         return new RetryStage(method, unrepeatable ? new UnrepeatableStage(method, next) : next);
+    }
+
+    @Override
+    public ObserveMode observeMode() {
+        return OBSERVE_MODE;
     }
 
     @Override

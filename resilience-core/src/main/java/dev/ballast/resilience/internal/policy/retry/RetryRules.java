@@ -7,6 +7,7 @@ import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.failure.TransactionState;
 import dev.ballast.resilience.internal.failure.Verdict;
 import dev.ballast.resilience.internal.failure.Verdict.Trait;
+import dev.ballast.resilience.internal.pipeline.CallTarget;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
 import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
@@ -22,6 +23,7 @@ final class RetryRules {
     final int maxAttempts;
     final long maxRetryAfter;
     final long minRemaining;
+    final boolean observed;
     final Idempotency idempotency;
     final TransactionState transactions;
     private final Backoff backoff;
@@ -33,6 +35,7 @@ final class RetryRules {
     private final List<Class<?>> exceptFromFallback;
     private final boolean assumeSdkRetries;
     private final RandomSource random;
+    private final CallTarget<Object> target;
 
     RetryRules(MethodContext method) {
         Settings settings = method.settings;
@@ -47,7 +50,9 @@ final class RetryRules {
         except = settings.get(RetryPolicy.RETRY_EXCEPT);
         exceptFromFallback = settings.get(FallbackPolicy.DEGRADE_EXCEPT);
         assumeSdkRetries = settings.get(RetryPolicy.ASSUME_SDK_RETRIES);
+        observed = method.observes(RetryPolicy.RETRY);
         dependency = method.dependency;
+        target = method.target;
         random = method.platform.random();
         transactions = method.services.transactions();
     }
@@ -96,6 +101,12 @@ final class RetryRules {
                                 .stream()
                                         .filter(type -> !type.getName().startsWith("java."))
                                         .toList());
+    }
+
+    /** Whether the call's input can serve another attempt after this failure. */
+    boolean repeatable(Failure failure, Object input) {
+        boolean stillRunning = failure.lingering() != null && !target.stopsWhenGivenUp();
+        return target.repeatable(input) && (!stillRunning || target.mayOverlap(input));
     }
 
     /** Whether nobody has said what to do with this type of exception. */

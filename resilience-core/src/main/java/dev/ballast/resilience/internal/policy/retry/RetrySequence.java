@@ -75,7 +75,23 @@ final class RetrySequence {
         if (obstacle != null) {
             return stop(obstacle);
         }
-        long room = scope.timeLeft(now) - rules.minRemaining;
+        if (payForPause(failure, scope.timeLeft(now), now) == STOP) {
+            return STOP;
+        }
+        lastDiscarded = failure.result() instanceof AutoCloseable;
+        DiscardedResults.outcome(failure);
+        return pause;
+    }
+
+    /** For an observed retry: whether one would be safe and of use after the first failure. The attempt is left alone. */
+    boolean wouldBeAllowed(Scope attempt, boolean repeatable, long now) {
+        attempts = 1;
+        return obstacle(last, attempt, repeatable, now) == null;
+    }
+
+    /** The pause before a retry that is allowed, if there is time and budget for it, or else {@link #STOP}. */
+    long payForPause(Failure failure, long timeLeft, long now) {
+        long room = timeLeft - rules.minRemaining;
         long retryAfter = failure.verdict().retryAfterNanos();
         if (retryAfter > rules.maxRetryAfter || (retryAfter > 0 && retryAfter > room)) {
             return stop(StopReason.RETRY_AFTER_TOO_LONG);
@@ -93,8 +109,6 @@ final class RetrySequence {
         if (!failure.verdict().isConflict() && !budget.trySpend(now)) {
             return stop(StopReason.BUDGET_EXHAUSTED);
         }
-        lastDiscarded = failure.result() instanceof AutoCloseable;
-        DiscardedResults.outcome(failure);
         return pause;
     }
 
@@ -178,7 +192,7 @@ final class RetrySequence {
             // No retry follows, and the caller is told that it may have happened. So the attempt's tasks may finish.
             return StopReason.UNKNOWN_RESULT;
         }
-        if (attempt instanceof AttemptScope failed) {
+        if (!rules.observed && attempt instanceof AttemptScope failed) {
             failed.giveUp();
         }
         // Read again: another thread of the attempt may have begun the call's first write just before that.
@@ -213,7 +227,10 @@ final class RetrySequence {
             case NATURAL -> false;
             case AUTO ->
                 verdict.has(Trait.UNSEEN_WRITE) || (effects != null && (effects.any() || effects.anyUnrepeatable()));
-            case KEYED -> effects != null && (effects.anyUnkeyed() || effects.anyUnrepeatable());
+            case KEYED ->
+                effects != null
+                        && ((rules.observed ? effects.anyThatTakesNoKey() : effects.anyUnkeyed())
+                                || effects.anyUnrepeatable());
             case NONE -> !verdict.has(Trait.NOT_SENT) || (effects != null && effects.anySent());
         };
     }

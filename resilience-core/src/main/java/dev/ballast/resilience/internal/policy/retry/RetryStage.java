@@ -140,9 +140,7 @@ final class RetryStage extends Stage.Around {
     }
 
     private long decide(RetrySequence retries, Failure failure, Scope attempt) {
-        Object input = MethodContext.input(attempt);
-        boolean stillRunning = failure.lingering() != null && !method.target.stopsWhenGivenUp();
-        boolean repeatable = method.target.repeatable(input) && (!stillRunning || method.target.mayOverlap(input));
+        boolean repeatable = rules.repeatable(failure, MethodContext.input(attempt));
         long pause = retries.afterFailure(failure, attempt, repeatable, method.clock.nanoTime());
         return pause > 0 && method.services.skipsPauses().getAsBoolean() ? 0 : pause;
     }

@@ -5,11 +5,13 @@ import static dev.ballast.resilience.internal.settings.ValueRange.POSITIVE_DURAT
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.MeterSink;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
+import dev.ballast.resilience.internal.pipeline.ObserveMode;
 import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.pipeline.SharedState;
 import dev.ballast.resilience.internal.pipeline.Stage;
 import dev.ballast.resilience.internal.pipeline.StatusSink;
 import dev.ballast.resilience.internal.pipeline.gate.GateStage;
+import dev.ballast.resilience.internal.pipeline.observe.ObservedGate;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.SettingGroup;
 import dev.ballast.resilience.internal.settings.ValueRange;
@@ -37,6 +39,9 @@ public final class ThrottlePolicy extends Policy {
                     each.settings(), each.clock(), each.services().platform().random()),
             (old, each) -> old.changedTo(each.settings()));
 
+    private static final ObserveMode OBSERVE_MODE =
+            ObservedGate.observeMode(THROTTLE, STATE.twin(), Throttle.THROTTLED.reason());
+
     private ThrottlePolicy() {
         super(SETTINGS);
     }
@@ -44,6 +49,11 @@ public final class ThrottlePolicy extends Policy {
     @Override
     protected Stage stage(MethodContext method, Stage next) {
         return new GateStage(this, STATE, method, next);
+    }
+
+    @Override
+    public ObserveMode observeMode() {
+        return OBSERVE_MODE;
     }
 
     @Override

@@ -9,17 +9,18 @@ import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.Layer;
 import dev.ballast.resilience.internal.pipeline.MeterSink;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
+import dev.ballast.resilience.internal.pipeline.ObserveMode;
 import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.pipeline.ResolvedMethod;
 import dev.ballast.resilience.internal.pipeline.Stage;
 import dev.ballast.resilience.internal.pipeline.StatusSink;
+import dev.ballast.resilience.internal.pipeline.observe.ObservingStage;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.SettingGroup;
 import dev.ballast.resilience.internal.settings.Settings;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -44,9 +45,11 @@ public final class TimeLimitPolicy extends Policy {
             "min-remaining", DURATION, Duration.ofMillis(50), "Least time that must be left for a retry to start.");
 
     public static final Policy TIME_LIMIT = new TimeLimitPolicy();
-    public static final Layer EACH_ATTEMPT =
-            (method, next) -> method.uses(TIME_LIMIT) ? new TimeLimitStage(method, next) : next;
+    public static final Layer EACH_ATTEMPT = TimeLimitPolicy::eachAttempt;
     public static final String OVERRUNS = "overruns";
+
+    private static final ObserveMode OBSERVE_MODE =
+            new ObserveMode(ObservedTotalStage::wrap, List.of(ObservedTimeLimit.ACTION), null);
 
     private TimeLimitPolicy() {
         super(SETTINGS);
@@ -65,6 +68,11 @@ public final class TimeLimitPolicy extends Policy {
     @Override
     protected Stage stage(MethodContext method, Stage next) {
         return next;
+    }
+
+    @Override
+    public ObserveMode observeMode() {
+        return OBSERVE_MODE;
     }
 
     @Override
@@ -88,8 +96,16 @@ public final class TimeLimitPolicy extends Policy {
         return settings.find(ATTEMPT_LIMIT) != null || settings.find(TOTAL_LIMIT) != null;
     }
 
-    /** Of the attempts that answered, or timed out after their full limit. The method must use this policy. */
+    /** Of the attempts that answered, or timed out after their full limit. There are none while the method does not enforce it. */
     public static RecentLatencies latenciesOf(Pipeline<?> method) {
-        return Objects.requireNonNull(method.findStage(TimeLimitStage.class)).latencies;
+        TimeLimitStage stage = method.findStage(TimeLimitStage.class);
+        return stage == null ? new RecentLatencies() : stage.latencies;
+    }
+
+    private static Stage eachAttempt(MethodContext method, Stage next) {
+        if (method.observes(TIME_LIMIT)) {
+            return ObservingStage.layer(ObservedTimeLimit::new).wrap(method, next);
+        }
+        return method.uses(TIME_LIMIT) ? new TimeLimitStage(method, next) : next;
     }
 }

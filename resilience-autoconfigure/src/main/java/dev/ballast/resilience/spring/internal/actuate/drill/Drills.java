@@ -27,6 +27,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -187,8 +188,10 @@ public final class Drills implements CallListener {
             // Calls that are switched off teach the policies nothing.
             undo = plan.fault() == Drill.Fault.OFF
                     ? List.of()
-                    : Policies.usedBy(dependency).stream()
-                            .map(policy -> policy.prepareForDrill(dependency))
+                    : Stream.concat(
+                                    Policies.usedBy(dependency).stream()
+                                            .map(policy -> policy.prepareForDrill(dependency)),
+                                    Stream.<Runnable>of(dependency.observed()::reset))
                             .toList();
         }
 

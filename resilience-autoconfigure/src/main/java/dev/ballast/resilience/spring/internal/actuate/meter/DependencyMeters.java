@@ -56,6 +56,7 @@ final class DependencyMeters implements MeterSink {
                 "1 while a drill runs",
                 each -> each.drillRunning(each.clock().nanoTime()) ? 1 : 0);
         Policies.usedBy(dependency).forEach(policy -> policy.addMeters(dependency, this));
+        dependency.observed().addMeters(this);
     }
 
     @Override

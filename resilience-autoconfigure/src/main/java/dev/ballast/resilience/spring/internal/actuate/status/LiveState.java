@@ -6,7 +6,11 @@ import dev.ballast.resilience.internal.ledger.latency.AttemptTimes;
 import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
 import dev.ballast.resilience.internal.ledger.observation.DependencyCounters;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
+import dev.ballast.resilience.internal.pipeline.Policy;
+import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
 import dev.ballast.resilience.spring.internal.actuate.report.JsonFields;
+import java.util.List;
+import java.util.SortedMap;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +39,25 @@ public final class LiveState {
         JsonFields rejections = state.section("rejections");
         counters.allRejections().forEach((reason, count) -> rejections.with(reason, ifAny(count)));
         counters.allNamed().forEach((name, count) -> state.with(name, ifAny(count)));
+        addObserved(dependency, state);
         return state;
+    }
+
+    private static void addObserved(DependencyState dependency, JsonFields state) {
+        List<Policy> observing = Policies.observedBy(dependency);
+        if (!observing.isEmpty()) {
+            state.with("observing", observing.stream().map(Policy::name).toList());
+        }
+        if (observing.contains(BreakerPolicy.BREAKER)) {
+            state.with(
+                    "observedBreaker",
+                    BreakerPolicy.OBSERVED.of(dependency).state().tag());
+        }
+        SortedMap<String, LongAdder> counts = dependency.observed().counts();
+        if (!counts.isEmpty()) {
+            JsonFields observed = state.section("observed");
+            counts.forEach((action, count) -> observed.with(action, count.sum()));
+        }
     }
 
     private static @Nullable Long ifAny(LongAdder count) {

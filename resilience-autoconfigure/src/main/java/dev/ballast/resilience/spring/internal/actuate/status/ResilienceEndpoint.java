@@ -110,6 +110,7 @@ public final class ResilienceEndpoint {
         DependencyProfile profile = DependencyProfile.of(engine, dependency);
         if (profile != null) {
             Policies.usedBy(profile.state()).forEach(policy -> policy.resetByOperator(profile.state()));
+            profile.state().observed().reset();
             LOG.warn("Breaker and throttle reset: dependency={} by={}", DisplayText.line(profile.name()), caller);
         }
         return find(dependency);
@@ -138,10 +139,13 @@ public final class ResilienceEndpoint {
     }
 
     private static JsonFields describe(Pipeline<?> method, SettingsView settings) {
+        List<String> observing =
+                method.resolved().observed().stream().map(Policy::name).toList();
         JsonFields fields = new JsonFields()
                 .with("name", method.site().method())
                 .with("place", method.place())
                 .with("policies", method.policies().stream().map(Policy::name).toList())
+                .with("observing", observing.isEmpty() ? null : observing)
                 .with("settings", settings.of(method));
         method.policies().forEach(policy -> policy.addMethodStatus(method, fields));
         return fields;

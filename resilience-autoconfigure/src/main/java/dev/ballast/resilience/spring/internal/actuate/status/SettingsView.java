@@ -29,12 +29,15 @@ public final class SettingsView {
 
     /** Those that its methods share. */
     public JsonFields shared() {
-        return settings(dependency.settings(), true, dependency::uses);
+        return settings(
+                dependency.settings(),
+                true,
+                policy -> dependency.uses(policy) || dependency.observed().contains(policy));
     }
 
     /** Those in which its methods may differ. */
     public JsonFields of(Pipeline<?> method) {
-        return settings(method.settings(), false, method.policies()::contains);
+        return settings(method.settings(), false, method.resolved().withAllEnforced()::uses);
     }
 
     /** Oldest first. */
@@ -53,6 +56,9 @@ public final class SettingsView {
         Set<Setting<?>> shown = new HashSet<>(DependencySettings.SETTINGS.settings());
         shown.addAll(
                 settings.only(ListingSettings.SETTINGS.settings()::contains).chosen());
+        if (!settings.chosen().contains(DependencySettings.OBSERVE)) {
+            shown.remove(DependencySettings.OBSERVE);
+        }
         for (Policy policy : Policies.ALL) {
             if (used.test(policy)) {
                 shown.addAll(policy.settings());

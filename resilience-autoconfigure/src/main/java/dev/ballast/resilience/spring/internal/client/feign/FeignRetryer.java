@@ -5,6 +5,7 @@ import dev.ballast.resilience.Idempotency;
 import dev.ballast.resilience.internal.effects.CallEffects;
 import dev.ballast.resilience.internal.failure.CauseChain;
 import dev.ballast.resilience.internal.failure.Verdict;
+import dev.ballast.resilience.internal.pipeline.MethodContext;
 import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.RepeatableScope;
 import dev.ballast.resilience.internal.scope.Scope;
@@ -42,7 +43,7 @@ final class FeignRetryer implements Retryer {
         if (policies.applyIn(scope) && isSettledByPolicies(failure)) {
             throw failure;
         }
-        if (scope == null) {
+        if (scope == null || MethodContext.allOnlyObserve(scope)) {
             own.continueOrPropagate(failure);
             return;
         }
@@ -73,6 +74,9 @@ final class FeignRetryer implements Retryer {
         HostPipeline host = request == null ? null : policies.of(ProtectedFeignClient.addressOf(request));
         if (host == null) {
             return false;
+        }
+        if (host.onlyObserves()) {
+            return CauseChain.find(failure, CallRejectedException.class) != null;
         }
         int status = failure.status();
         boolean passing = status <= 0 || Verdict.TRANSIENT_STATUSES.contains(status);

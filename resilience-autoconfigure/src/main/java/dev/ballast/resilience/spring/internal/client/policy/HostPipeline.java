@@ -11,9 +11,16 @@ public record HostPipeline(Pipeline<PolicyRequest<?>> pipeline) {
         return pipeline.site().idempotency() != null;
     }
 
+    /** Whether its requests must go just as they would without policies. */
+    public boolean onlyObserves() {
+        return pipeline.resolved().onlyObserves();
+    }
+
     /** Requests that have no policy and are not blocked stay as they are. */
     boolean doesNothing() {
-        return pipeline.policies().isEmpty() && !pipeline.dependency().blocked();
+        return pipeline.policies().isEmpty()
+                && !onlyObserves()
+                && !pipeline.dependency().blocked();
     }
 
     EngineServices services() {

@@ -5,6 +5,7 @@ import dev.ballast.resilience.UnknownOutcomeException;
 import dev.ballast.resilience.internal.failure.CauseChain;
 import dev.ballast.resilience.internal.failure.LastAnswer;
 import dev.ballast.resilience.internal.pipeline.CallTarget;
+import dev.ballast.resilience.internal.pipeline.MethodContext;
 import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.CancellationScope;
 import dev.ballast.resilience.internal.scope.Scope;
@@ -72,7 +73,11 @@ public abstract class PolicyRequest<R> implements LastAnswer.Keeper {
     }
 
     protected final BodyKind kindOf(ResponseHead head, Scope scope) {
-        return BodyKind.of(head, bodiless(head), scope.deadline() != null);
+        BodyKind kind = BodyKind.of(head, bodiless(head), scope.deadline() != null);
+        // Reading ahead would hold the response back.
+        return kind == BodyKind.READ_AHEAD && !bodiless(head) && MethodContext.onlyObserves(MethodContext.call(scope))
+                ? BodyKind.STREAMED
+                : kind;
     }
 
     final boolean bodiless(ResponseHead head) {

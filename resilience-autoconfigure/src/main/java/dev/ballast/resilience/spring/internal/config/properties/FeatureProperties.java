@@ -31,7 +31,8 @@ public final class FeatureProperties {
     public static List<Finding> ignored(
             PropertySettings settings, Environment environment, @Nullable ClassLoader loader) {
         FeatureProperties search = new FeatureProperties(settings.keys(), environment);
-        search.requireSwitch(SHEDDING, "max-concurrent", "max-queue-age", "priority-header", "trusted-callers");
+        search.requireSwitch(
+                SHEDDING, "observe", "max-concurrent", "max-queue-age", "priority-header", "trusted-callers");
         search.requireSwitch(EJECTION, "failures", "duration", "max-duration");
         search.checkPriorityHeader();
         search.checkIdempotencyStore();

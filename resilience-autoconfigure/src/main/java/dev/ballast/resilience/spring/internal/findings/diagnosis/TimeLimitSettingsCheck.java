@@ -9,6 +9,7 @@ import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.policy.retry.Backoff;
 import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
+import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.ListingSettings;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.Settings;
@@ -81,8 +82,9 @@ final class TimeLimitSettingsCheck {
 
     /** The pipelines are all those of one dependency. */
     static Optional<Finding> missing(String dependency, List<Pipeline<?>> pipelines) {
-        List<Pipeline<?>> active =
-                pipelines.stream().filter(each -> !each.policies().isEmpty()).toList();
+        List<Pipeline<?>> active = pipelines.stream()
+                .filter(each -> !each.resolved().withAllEnforced().policies().isEmpty())
+                .toList();
         if (active.isEmpty()
                 || active.stream().anyMatch(each -> each.policies().contains(TimeLimitPolicy.TIME_LIMIT))) {
             return Optional.empty();
@@ -93,8 +95,17 @@ final class TimeLimitSettingsCheck {
                 active.get(0).place(),
                 "No method of '" + dependency
                         + "' has a time limit. A call that hangs never fails, so no other policy reacts to it.",
-                switchedOff(active)
+                onlyObserved(active)
+                        .or(() -> switchedOff(active))
                         .orElseGet(() -> fixFor(active.get(0)) + ", a little above the dependency's healthy p99.")));
+    }
+
+    private static Optional<String> onlyObserved(List<Pipeline<?>> methods) {
+        return methods.stream()
+                .filter(each -> each.resolved().observed().contains(TimeLimitPolicy.TIME_LIMIT))
+                .map(each -> "Its time limit is only observed. To enforce it, change "
+                        + each.settings().describe(DependencySettings.OBSERVE) + ".")
+                .findFirst();
     }
 
     private static Optional<String> switchedOff(List<Pipeline<?>> methods) {

@@ -60,7 +60,7 @@ final class OutgoingRpc<Q, A> extends SimpleForwardingClientCall<Q, A> {
             headers.discardAll(IDEMPOTENCY_KEY);
             headers.put(IDEMPOTENCY_KEY, key);
         }
-        return Effect.begin(scope, key);
+        return Effect.beginRequest(scope, key);
     }
 
     private void abort() {

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.spring.internal.server.shedding;
 
+import dev.ballast.resilience.internal.overload.shedding.ObservedRequest;
 import dev.ballast.resilience.internal.overload.shedding.RequestPermit;
 import dev.ballast.resilience.internal.pipeline.gate.Admission;
 import dev.ballast.resilience.internal.pipeline.gate.PermitWait;
@@ -9,6 +10,7 @@ import dev.ballast.resilience.internal.scope.RequestScope;
 import dev.ballast.resilience.spring.internal.server.inbound.ProblemResponse;
 import dev.ballast.resilience.spring.internal.server.inbound.ResponseCounter;
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One request's claim on the server's capacity. It may be ended any number of times, and the first end counts. */
@@ -16,10 +18,13 @@ public final class RequestSlot {
 
     private final RequestScope scope;
     private final ResponseCounter counter;
+    private final @Nullable ObservedRequest observed;
     private volatile Admission admission;
 
-    RequestSlot(Admission admission, RequestScope scope, ResponseCounter counter) {
+    /** @param observed present if the shedder only observes, and then in charge of its real answer */
+    RequestSlot(Admission admission, @Nullable ObservedRequest observed, RequestScope scope, ResponseCounter counter) {
         this.admission = admission;
+        this.observed = observed;
         this.scope = scope;
         this.counter = counter;
     }
@@ -32,7 +37,7 @@ public final class RequestSlot {
     /** Ends the wait, if any. Returns null if the request may run, and otherwise the response that refuses it. */
     public @Nullable ProblemResponse enter() {
         Admission decided = decided();
-        if (counter.endIfOutOfTime(scope)) {
+        if (observed == null && counter.endIfOutOfTime(scope)) {
             release();
             return ProblemResponse.DEADLINE_SPENT;
         }
@@ -47,31 +52,32 @@ public final class RequestSlot {
 
     /** Frees the slot, and teaches the limit what the response says about the server's capacity. */
     public void answered(int status) {
-        if (!(decided() instanceof RequestPermit permit)) {
-            return;
-        }
-        if (cutShortByCaller()) {
-            permit.release();
-        } else if (status < 400) {
-            permit.served();
-        } else if (status >= 500) {
-            permit.failed();
+        if ((status >= 400 && status < 500) || cutShortByCaller()) {
+            release();
         } else {
-            permit.release();
+            end(status < 400 ? RequestPermit::served : RequestPermit::failed);
         }
     }
 
     /** The request goes on without its thread. */
     public void leftThread() {
-        if (decided() instanceof RequestPermit permit) {
+        if (observed != null) {
+            observed.leftThread();
+        } else if (decided() instanceof RequestPermit permit) {
             permit.leftThread();
         }
     }
 
     /** Frees the slot, or leaves the queue, and teaches the limit nothing. */
     public void release() {
-        if (decided() instanceof RequestPermit permit) {
-            permit.release();
+        end(RequestPermit::release);
+    }
+
+    private void end(Consumer<RequestPermit> ending) {
+        if (observed != null) {
+            observed.end(ending);
+        } else if (decided() instanceof RequestPermit permit) {
+            ending.accept(permit);
         }
     }
 

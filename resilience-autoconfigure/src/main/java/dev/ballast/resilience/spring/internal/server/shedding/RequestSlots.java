@@ -1,14 +1,17 @@
 package dev.ballast.resilience.spring.internal.server.shedding;
 
 import dev.ballast.resilience.Importance;
+import dev.ballast.resilience.internal.overload.shedding.ObservedRequest;
 import dev.ballast.resilience.internal.overload.shedding.Shedder;
+import dev.ballast.resilience.internal.pipeline.gate.Admission;
+import dev.ballast.resilience.internal.pipeline.gate.Permit;
 import dev.ballast.resilience.internal.scope.RequestScope;
-import dev.ballast.resilience.internal.time.Clock;
+import dev.ballast.resilience.internal.time.Platform;
 import dev.ballast.resilience.spring.internal.server.inbound.ResponseCounter;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the shedder for a slot for each incoming request. */
-public record RequestSlots(Shedder shedder, Clock clock, ResponseCounter counter) {
+public record RequestSlots(Shedder shedder, Platform platform, ResponseCounter counter) {
 
     /**
      * Never blocks.
@@ -17,7 +20,10 @@ public record RequestSlots(Shedder shedder, Clock clock, ResponseCounter counter
      */
     public RequestSlot claim(HandlerRoute route, @Nullable Importance claimed, RequestScope scope) {
         Importance importance = claimed == null ? route.importance() : claimed;
-        long now = clock.nanoTime();
-        return new RequestSlot(shedder.admit(importance, route.kind(), now, scope.timeLeft(now)), scope, counter);
+        long now = platform.clock().nanoTime();
+        Admission answer = shedder.admit(importance, route.kind(), now, scope.timeLeft(now));
+        return shedder.observes()
+                ? new RequestSlot(Permit.FREE, new ObservedRequest(answer, platform), scope, counter)
+                : new RequestSlot(answer, null, scope, counter);
     }
 }

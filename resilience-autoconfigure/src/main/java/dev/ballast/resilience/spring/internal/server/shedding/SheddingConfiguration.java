@@ -33,13 +33,14 @@ public class SheddingConfiguration {
             return new Shedder(
                     properties.maxConcurrent(),
                     properties.maxQueueAge(),
+                    properties.observe(),
                     entry,
                     engine.platform().clock());
         }
 
         @Bean
         RequestSlots ballastSlots(Shedder shedder, Engine engine, ResponseCounter counter) {
-            return new RequestSlots(shedder, engine.platform().clock(), counter);
+            return new RequestSlots(shedder, engine.platform(), counter);
         }
 
         @Bean

@@ -10,6 +10,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * Load shedding at the server's entry.
  *
  * @param enabled Whether to refuse requests that the server has no capacity for, the least important first.
+ * @param observe Whether it only counts what it would have refused, and queues, refuses and skips nothing.
  * @param maxConcurrent Requests that may run at once. When unset, a limit applies only in an overload.
  * @param maxQueueAge Longest wait for a free slot. With zero, no request waits.
  * @param priorityHeader Request header in which a trusted caller gives the importance: critical, normal, low or
@@ -19,6 +20,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 @ConfigurationProperties("resilience.shedding")
 record SheddingProperties(
         @DefaultValue("false") boolean enabled,
+        @DefaultValue("false") boolean observe,
         @Nullable Integer maxConcurrent,
         @DefaultValue("100ms") Duration maxQueueAge,
         @DefaultValue("X-Priority") String priorityHeader,

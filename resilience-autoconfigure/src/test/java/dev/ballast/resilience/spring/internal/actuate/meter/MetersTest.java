@@ -18,6 +18,7 @@ import dev.ballast.resilience.internal.policy.ratelimit.RateLimitPolicy;
 import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
 import dev.ballast.resilience.internal.policy.stale.StalePolicy;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
+import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.spring.internal.actuate.operations.Rig;
@@ -51,6 +52,23 @@ class MetersTest {
         assertThat(registry.scrape().lines().filter(line -> line.startsWith("resilience_budget_left")))
                 .containsExactly("resilience_budget_left{dependency=\"later\"} NaN");
         assertThat(Rig.json(LiveState.of(batch.dependency(), 0)).get("budget")).hasToString("{\"enabled\":false}");
+    }
+
+    @Test
+    void anObservedBreakerMovesNoMeterThatAnAlertReads() {
+        Pipeline<Callable<Object>> reviews = rig.method("reviews", BreakerPolicy.BREAKER);
+        bind();
+        rig.engine
+                .runtimeSettings()
+                .override("reviews", DependencySettings.OBSERVE, List.of("all"), Duration.ofHours(1), "test");
+
+        Rig.repeat(25, reviews, Rig.DOWN);
+
+        assertThat(registry.scrape().lines())
+                .contains(
+                        "resilience_observed_total{action=\"breaker-open\",dependency=\"reviews\"} 5.0",
+                        "resilience_breaker_state{dependency=\"reviews\"} 0.0",
+                        "resilience_rejections_total{dependency=\"reviews\",reason=\"breaker-open\"} 0.0");
     }
 
     @Test

@@ -106,6 +106,29 @@ abstract class EndpointsSuite {
                 .isEqualTo(50);
     }
 
+    @Test
+    void anObservedBreakerShowsApartFromOneThatIsEnforced() {
+        String path = root() + "/resilience/reviews";
+        served.post(path, "{\"setting\": \"observe\", \"value\": \"breaker, bulkhead\"}");
+        long before =
+                read("/resilience/reviews").at("/state/observed/breaker-open").asLong();
+
+        Rig.repeat(25, reviews, Rig.DOWN);
+        JsonNode observed = read("/resilience/reviews");
+
+        assertThat(Rig.call(reviews, Rig.WELL)).isEqualTo("answer");
+        assertThat(observed.at("/state/observing")).isEqualTo(Rig.json(List.of("breaker", "bulkhead")));
+        assertThat(observed.at("/methods/0/observing")).isEqualTo(observed.at("/state/observing"));
+        assertThat(observed.at("/state/observed/breaker-open").asLong()).isEqualTo(before + 5);
+        assertThat(observed.at("/state/observedBreaker").asText()).isEqualTo("open");
+        assertThat(observed.at("/state/breaker").isMissingNode()).isTrue();
+        assertThat(observed.at("/settings/breaker.probes/value").asInt()).isEqualTo(2);
+        assertThat(Served.json(served.send("DELETE", path, ""))
+                        .at("/state/observedBreaker")
+                        .asText())
+                .isEqualTo("closed");
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',

@@ -10,10 +10,12 @@ import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
+import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.spring.internal.actuate.operations.Rig;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
@@ -71,6 +73,9 @@ class TimeLimitSettingsCheckTest {
         assertThat(after(TimeLimitPolicy.TIME_LIMIT.enabled(), false).get("no-time-limit"))
                 .contains("time-limit.enabled");
         assertThat(after(TimeLimitPolicy.TIME_LIMIT.enabled(), true)).isEmpty();
+        assertThat(after(DependencySettings.OBSERVE, List.of("all")).get("no-time-limit"))
+                .contains("only observed", "observe = all");
+        assertThat(after(DependencySettings.OBSERVE, List.of("retry"))).isEmpty();
     }
 
     @Test

@@ -220,7 +220,6 @@
       <properties>
         <spring-boot.version>${spring-boot4.version}</spring-boot.version>
         <spring-cloud.version>2026.0.0</spring-cloud.version>
-        <spring-cloud-commons.version>5.1.0</spring-cloud-commons.version>
         <feign.version>13.17</feign.version>
         <beside.skip>false</beside.skip>
       </properties>

@@ -21,7 +21,7 @@ class BrowserTest extends RunningShop {
     @Test
     void aDrillFromTheDashboardDegradesTheShopUntilItIsStopped() {
         Page page = chromium.open(shop.url("/"), 1280, 860);
-        Page dashboard = chromium.open(shop.url("/actuator/ballast"), 1280, 860);
+        Page dashboard = chromium.openWithClock(shop.url("/actuator/ballast"), 1280, 860);
         Locator entry = dashboard.locator("#active [data-reason=reviews]");
         assertThat(page.locator("#reviews")).hasAttribute("data-state", "live");
         assertThat(dashboard.locator("#headline")).hasAttribute("data-state", "ok");
@@ -34,17 +34,21 @@ class BrowserTest extends RunningShop {
 
         assertThat(page.locator("#reviews")).hasAttribute("data-state", "stale");
         assertThat(page.locator("#verdict")).containsText("X-Degraded: reviews");
+        dashboard.clock().fastForward(2000);
         assertThat(entry).containsText("Older reviews, or none");
         assertThat(entry.locator(".badge.drill")).isVisible();
 
         Locator stop = dashboard.locator("#drills [data-drill=reviews] button.stop");
         stop.focus();
         String updated = dashboard.textContent("#updated");
+        ballast.advance(Duration.ofSeconds(1));
+        dashboard.clock().fastForward(2000);
         assertThat(dashboard.locator("#updated")).not().hasText(updated);
         assertThat(stop).isFocused();
         dashboard.keyboard().press("Enter");
 
         assertThat(page.locator("#reviews")).hasAttribute("data-state", "live");
+        dashboard.clock().fastForward(2000);
         assertThat(entry).hasCount(0);
         assertThat(dashboard.locator("#recent [data-reason=reviews]")).hasCount(1);
     }

@@ -67,6 +67,14 @@ final class Chromium implements BeforeEachCallback, AfterEachCallback {
         return page;
     }
 
+    /** The test can then bring the page's timers forward, and need not wait for a refresh. */
+    Page openWithClock(String url, int width, int height) {
+        Page page = open("about:blank", width, height);
+        page.clock().install();
+        page.navigate(url);
+        return page;
+    }
+
     static void photograph(Page page, String name) {
         page.screenshot(new Page.ScreenshotOptions()
                 .setPath(SCREENSHOTS.resolve(name + ".png"))

@@ -4,24 +4,30 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import dev.ballast.resilience.Ballast;
 import dev.ballast.resilience.Guard;
 import dev.ballast.resilience.annotation.Degradable;
 import dev.ballast.resilience.annotation.Dependency;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.security.web.csrf.CsrfFilter;
+import org.springframework.security.web.csrf.HttpSessionCsrfTokenRepository;
 import org.springframework.test.context.TestPropertySource;
 
-/** The dashboard under a context path, with names and runbooks that must not be taken for markup. */
-@Import(MarkupTest.OddlyNamed.class)
+/** The dashboard under a context path and behind a CSRF check, with names and runbooks that must not be taken for markup. */
+@Import({MarkupTest.OddlyNamed.class, MarkupTest.Csrf.class})
 @TestPropertySource(
         properties = {
             "server.servlet.context-path=/shop",
+            "resilience.dependencies.payment.blocked=true",
             "resilience.dependencies.reviews.runbook=javascript:document.title='ran'",
             "resilience.dependencies.reviews.user-sees=<b class=injected>less</b>",
             "resilience.dependencies.recommendations.runbook=<i class=injected>wiki</i>",
@@ -36,6 +42,16 @@ class MarkupTest extends RunningShop {
         @Degradable
         Optional<String> call() {
             throw new IllegalStateException("<u class=injected>down</u>");
+        }
+    }
+
+    static class Csrf {
+        @Bean
+        CsrfFilter csrfFilter() {
+            CsrfFilter filter = new CsrfFilter(new HttpSessionCsrfTokenRepository());
+            filter.setRequireCsrfProtectionMatcher(request ->
+                    request.getRequestURI().contains("/actuator/") && CsrfFilter.DEFAULT_CSRF_MATCHER.matches(request));
+            return filter;
         }
     }
 
@@ -59,8 +75,70 @@ class MarkupTest extends RunningShop {
         assertThat(dashboard.locator("#active")).containsText("<i class=injected>wiki</i>");
         assertThat(dashboard.locator("#active")).containsText("javascript:document.title='ran'");
         assertThat(dashboard.locator("#active a.runbook")).hasAttribute("href", "http://127.0.0.1/runbook");
+
+        Panel panel = Panel.open(dashboard, NAME);
+        assertThat(dashboard.locator("#details-title")).hasText(NAME);
+        panel.override("owner", "<s class=injected>us</s>");
+        assertThat(dashboard.locator("#details [data-setting=owner]")).containsText("<s class=injected>us</s>");
+        assertThat(dashboard.locator("#changes")).containsText("<s class=injected>us</s>");
+        panel.override("availability", "<q class=injected>");
+        assertThat(panel.message()).containsText("<q class=injected>");
         assertThat(dashboard.locator(".injected, [href^=javascript]")).hasCount(0);
         assertThat(dashboard.title()).isNotEqualTo("ran");
+    }
+
+    @Test
+    void aBlockThatIsAPropertyIsLiftedByAnOverrideThatCarriesTheCsrfToken() {
+        String unblock = "{\"setting\": \"blocked\", \"value\": \"false\"}";
+        assertThat(shop.send("POST", "/actuator/resilience/payment", unblock).status())
+                .isEqualTo(403);
+        Page dashboard = chromium.open(shop.url("/actuator/ballast"), 1280, 860);
+        Locator condition = dashboard.locator("[data-dependency=payment] .dot");
+        assertThat(condition).hasText("Blocked");
+        assertThat(dashboard.locator("#verdict")).hasText("Blocked: payment");
+        assertThat(dashboard.locator("#changes")).containsText("by a property");
+
+        Panel panel = Panel.open(dashboard, "payment");
+        assertThat(dashboard.locator("#block-state")).containsText("resilience.dependencies.payment.blocked");
+        dashboard.click("#unblock");
+        assertThat(panel.message()).containsText("by an override to false");
+        assertThat(condition).not().hasText("Blocked");
+
+        // Removing that override blocks a critical dependency too.
+        dashboard.click("[data-remove=blocked]");
+        dashboard.click("#confirm-block");
+        assertThat(condition).hasText("Blocked");
+
+        // An override to true on top of the property takes two steps to lift.
+        dashboard.click("#unblock");
+        assertThat(condition).not().hasText("Blocked");
+        dashboard.click("#block");
+        dashboard.click("#confirm-block");
+        assertThat(dashboard.locator("#block-state")).containsText("rejected, by an override");
+        dashboard.click("#unblock");
+        assertThat(dashboard.locator("[data-override=blocked]")).containsText("blocked = false");
+    }
+
+    @Test
+    void aSuggestedBulkheadSizeCanBeTried(@Autowired Ballast guards) {
+        Guard<String> lookup = guards.<String>guard("lookup")
+                .bulkhead(bulkhead -> bulkhead.maxConcurrent(999))
+                .build();
+        IntStream.range(0, 100).forEach(call -> lookup.call(() -> "found"));
+        Page dashboard = chromium.open(shop.url("/actuator/ballast"), 1280, 860);
+        assertThat(dashboard.locator("[data-dependency=lookup] [data-label=p99]"))
+                .containsText("ms");
+
+        Panel.open(dashboard, "lookup");
+        dashboard.click("[data-fill='bulkhead.max-concurrent']");
+        dashboard.keyboard().press("Enter");
+
+        String suggested = shop.get("/actuator/resilience/lookup")
+                .json()
+                .requiredAt("/state/suggested/maxConcurrent")
+                .asText();
+        assertThat(dashboard.locator("[data-dependency=lookup] [data-label=Bulkhead]"))
+                .hasText("0 / " + suggested);
     }
 
     @Test

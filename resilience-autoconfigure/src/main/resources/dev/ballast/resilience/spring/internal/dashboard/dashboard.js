@@ -1,16 +1,19 @@
 // Asks for the state every two seconds, and shows it.
 
+import {allowChanges, refreshDetails, wireDetails} from './details.js';
 import {byId, h, read, show} from './dom.js';
 import {showDrills, wireDrills} from './drills.js';
+import {pointedControl, steadily, wirePointer} from './pointer.js';
 import * as view from './views.js';
 import {clock, count, span} from './words.js';
 
 const PERIOD_MS = 2000;
 const TREND_MS = 10_000;
 const MAX_RECENT = 6;
-const WORST_FIRST = ['Failing', 'Degraded', 'Recovering', 'Errors', 'Healthy', 'Unused'];
+const WORST_FIRST = ['Failing', 'Blocked', 'Degraded', 'Recovering', 'Errors', 'Healthy', 'Unused'];
 
 let history = [];
+let order = [];
 let timer;
 let asked = 0;
 let lastAnswer;
@@ -39,10 +42,19 @@ function conditionOf(dependency, trend, state) {
   const degraded = state.degradations.active.some(entry => entry.dependency === dependency.name);
   const errors = trend.failed > trend.calls / 20;
   if ((errors && view.responsesFail(state)) || (breaker === 'open' && !degraded && !dependency.hasFallback)) return 'Failing';
+  if (dependency.state.blocked) return 'Blocked';
   if (degraded || breaker === 'open') return 'Degraded';
   if (breaker === 'half-open') return 'Recovering';
   if (errors) return 'Errors';
   return totalsOf(dependency).calls ? 'Healthy' : 'Unused';
+}
+
+/** While the pointer is on a name, the rows keep their places. */
+function inTableOrder(rows) {
+  if (!pointedControl()?.closest('#dependencies')) order = rows.map(row => row.dependency.name);
+  const places = new Map(order.map((name, place) => [name, place]));
+  const placeOf = row => places.get(row.dependency.name) ?? order.length;
+  return [...rows].sort((one, other) => placeOf(one) - placeOf(other));
 }
 
 function headline(state, text, ...detail) {
@@ -61,10 +73,16 @@ function render(state) {
     .sort((one, other) => WORST_FIRST.indexOf(one.condition) - WORST_FIRST.indexOf(other.condition));
   const failing = rows.filter(row => row.condition === 'Failing').map(row => row.dependency);
   const verdict = view.verdict(state, failing);
+  const refused = findings.filter(({code}) => code === 'change-refused');
+  const changes = state.dependencies.flatMap(dependency => view.changeRows(dependency, now));
 
   headline(verdict.state, verdict.text, view.traffic(state));
   show('identity', state.application && h('span', null, state.application), h('span.quiet', null, slo.instance));
   show('updated', `Updated ${clock(now)}`);
+  byId('refused-section').hidden = !refused.length;
+  show('refused', refused.map(view.findingRow));
+  byId('changes-section').hidden = !changes.length;
+  show('changes', changes);
   byId('active-section').hidden = !active.length && !failing.length;
   show('active',
     failing.map(dependency => view.failingCard(dependency, trendOf(dependency.name))),
@@ -73,23 +91,28 @@ function render(state) {
   show('objectives', view.objectiveCard('availability', state), view.objectiveCard('completeness', state));
   show('shedding', shedding && `server: ${shedding.inFlight}${shedding.unlimited ? '' : ` of ${shedding.limit}`} requests in flight, ${shedding.queued} queued, ${count(shedding.shed)} shed`);
   show('dependencies', rows.length
-    ? rows.map(({dependency, condition}) => view.dependencyRow(dependency, condition, totalsOf(dependency)))
-    : h('tr', null, h('td.quiet', {colspan: 8}, 'None yet. Annotate a method, and its dependency appears here.')));
+    ? inTableOrder(rows).map(({dependency, condition}) => view.dependencyRow(dependency, dependency.state.blocked ? 'Blocked' : condition, totalsOf(dependency)))
+    : h('tr', null, h('td.quiet', {colspan: 9}, 'None yet. Annotate a method, and its dependency appears here.')));
   show('recent', recent.length
     ? recent.slice(0, MAX_RECENT).map(entry => view.recentRow(entry, now))
     : h('li.quiet', null, 'No degradation has ended yet.'));
   byId('findings-section').hidden = !findings.length;
   show('findings', findings.map(view.findingRow));
   showDrills(state);
+  allowChanges(state.overridesHref);
 }
 
 async function refresh() {
   clearTimeout(timer);
   const turn = ++asked;
-  const answer = await read('state').catch(error => error);
+  const [answer] = await Promise.all([read('state').catch(error => error), refreshDetails()]);
   // An older answer must not overwrite a newer one, nor start a second timer.
   if (turn !== asked) return;
   timer = setTimeout(refresh, PERIOD_MS);
+  steadily(document.querySelector('main'), document.scrollingElement, () => showAnswer(answer));
+}
+
+function showAnswer(answer) {
   if (answer instanceof Error) {
     headline('offline', 'This instance does not answer',
       lastAnswer && `What you see below is from ${clock(lastAnswer)}. `, `Trying again (${answer.message}).`);
@@ -99,5 +122,7 @@ async function refresh() {
   }
 }
 
+wirePointer();
+wireDetails(refresh);
 wireDrills(refresh);
 refresh();

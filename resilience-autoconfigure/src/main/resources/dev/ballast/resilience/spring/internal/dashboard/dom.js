@@ -30,6 +30,7 @@ function patch(parent, wanted) {
   const keys = new Set(next.map(keyOf));
   [...parent.childNodes].filter(node => !keys.has(keyOf(node))).forEach(node => node.remove());
   next.forEach((node, index) => {
+    bringTo(index, parent, node);
     const old = parent.childNodes[index];
     if (!old || keyOf(old) !== keyOf(node)) {
       parent.insertBefore(node, old ?? null);
@@ -42,6 +43,19 @@ function patch(parent, wanted) {
     }
   });
   while (parent.childNodes.length > next.length) parent.lastChild.remove();
+}
+
+/** Brings forward the element that has this one's key. Moving an element takes its focus, so then the others move. */
+function bringTo(index, parent, wanted) {
+  const there = parent.childNodes[index];
+  if (wanted.dataset?.key === undefined || !there || keyOf(there) === keyOf(wanted)) return;
+  const later = [...parent.childNodes].slice(index);
+  const match = later.find(node => keyOf(node) === keyOf(wanted));
+  if (match?.contains(document.activeElement)) {
+    parent.append(...later.slice(0, later.indexOf(match)));
+  } else if (match) {
+    parent.insertBefore(match, there);
+  }
 }
 
 const keyOf = node => `${node.nodeName} ${node.dataset?.key ?? ''}`;

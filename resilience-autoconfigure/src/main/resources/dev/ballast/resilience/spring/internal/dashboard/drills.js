@@ -1,20 +1,21 @@
 // The running drills, and the form that starts one.
 
-import {address, byId, h, read, show} from './dom.js';
+import {byId, h, show} from './dom.js';
 import {percent, span} from './words.js';
+import {Message, writable, write} from './writes.js';
 
 const FAULTS = {error: 'Errors', latency: 'Latency', off: 'Switched off'};
 
-// Another site could lay a framed page under its own, and have somebody click Start.
-const framed = window.top !== window;
+const message = new Message('drill-message');
 let latest;
 
 export function showDrills(state) {
   latest = state;
-  const writable = Boolean(state.drills.href) && !framed;
-  byId('drill-form').hidden = !writable;
-  byId('drills-closed').hidden = writable;
-  show('drills', state.drills.active.map(drill => row(drill, state.now, writable)));
+  const open = writable(state.drills.href);
+  byId('drill-form').hidden = !open;
+  byId('drills-closed').hidden = open;
+  message.check(state);
+  show('drills', state.drills.active.map(drill => row(drill, state.now, open)));
   const safestFirst = [...state.dependencies].sort((one, other) => other.hasFallback - one.hasFallback);
   show('drill-dependency', safestFirst.map(({name}) => h('option', {value: name, 'data-key': name}, name)));
   fitForm();
@@ -22,6 +23,7 @@ export function showDrills(state) {
 
 export function wireDrills(refresh) {
   byId('drill-form').addEventListener('change', fitForm);
+  byId('drill-form').addEventListener('input', () => message.clear());
   byId('drill-form').addEventListener('submit', event => {
     event.preventDefault();
     const fault = byId('drill-fault').value;
@@ -41,12 +43,12 @@ export function wireDrills(refresh) {
   });
 }
 
-function row(drill, now, writable) {
+function row(drill, now, stoppable) {
   const what = `${FAULTS[drill.fault]}${drill.delay ? ` of ${drill.delay}` : ''}, ${percent(drill.share, 1)} of calls`;
   return h('li', {'data-key': drill.dependency, 'data-drill': drill.dependency},
     h('span.grow', null, h('strong', null, drill.dependency), ' ', h('span.badge.drill', null, what), ' ',
       h('span.quiet', null, `by ${drill.startedBy}, ${span(now, drill.until)} left`)),
-    writable && h('button.stop', {type: 'button', 'aria-label': `Stop the drill on ${drill.dependency}`}, 'Stop'));
+    stoppable && h('button.stop', {type: 'button', 'aria-label': `Stop the drill on ${drill.dependency}`}, 'Stop'));
 }
 
 function fitForm() {
@@ -55,33 +57,18 @@ function fitForm() {
   byId('drill-warning').hidden = !chosen || chosen.hasFallback;
 }
 
-/** A servlet application hands out its token; on WebFlux there is only the cookie. */
-async function csrfHeader() {
-  const given = await read('csrf');
-  const cookie = /(?:^|; )XSRF-TOKEN=([^;]+)/.exec(document.cookie);
-  return cookie && !Object.keys(given).length ? {'X-XSRF-TOKEN': cookie[1]} : given;
-}
-
 async function send(method, dependency, body) {
-  const tell = (text, failed) => show('drill-message', h(failed ? 'span.bad' : 'span', null, text));
+  const runs = state => state.drills.active.some(drill => drill.dependency === dependency);
+  message.clear();
   try {
-    const headers = {'Content-Type': 'application/json', Accept: 'application/json', ...await csrfHeader()};
-    const response = await fetch(address(`${latest.drills.href}/${encodeURIComponent(dependency)}`),
-      {method, headers, body: JSON.stringify(body), redirect: 'error', signal: AbortSignal.timeout(10_000)});
-    const reply = await response.json().catch(() => ({}));
-    if (!response.ok) {
-      tell(refusal(response.status, reply), true);
-    } else if (reply.stopped === false) {
-      tell(`No such drill runs on ${reply.instance}, which answered.`, true);
+    const reply = await write(method, latest.drills.href, dependency, body);
+    const holds = state => state.slo.instance !== reply.instance || runs(state) === Boolean(body);
+    if (reply.stopped === false) {
+      message.warn(`No such drill runs on ${reply.instance}, which answered.`, holds);
     } else {
-      tell(`${body ? 'Started' : 'Stopped'} on ${reply.instance}.`);
+      message.tell(`${body ? 'Started' : 'Stopped'} on ${reply.instance}.`, holds);
     }
-  } catch {
-    tell('No answer. Look at the list of drills to see whether it took effect.', true);
+  } catch (error) {
+    message.warn(error.message);
   }
-}
-
-function refusal(status, reply) {
-  if (status === 401 || status === 403) return `Refused with ${status}: you may lack the right, or a CSRF token.`;
-  return reply.instance ? reply.error : `Refused with ${status}.`;
 }

@@ -1,7 +1,7 @@
 // Each function turns a part of the state into elements.
 
 import {h} from './dom.js';
-import {cause, clock, count, dimension, names, percent, plural, span, times} from './words.js';
+import {cause, clock, count, dimension, ends, millis, names, percent, plural, span, times} from './words.js';
 
 const drillMark = drill => drill && h('span.badge.drill', null, 'Drill');
 
@@ -14,13 +14,17 @@ function runbook(text) {
 
 export const responsesFail = ({lastMinute, slo}) => lastMinute.failed > lastMinute.total * (1 - slo.availability.objective);
 
+const blockedNames = ({dependencies}) => dependencies.filter(({state}) => state.blocked).map(({name}) => name);
+
 /** The few words for whoever reads nothing else. */
 export function verdict(state, failing) {
   const reasons = [...new Set(state.degradations.active.map(entry => entry.reason))];
   if (failing.length) return {state: 'failing', text: `Failing: ${names(failing.map(({name}) => name))}`};
   if (responsesFail(state)) return {state: 'failing', text: 'Responses failed in the last minute'};
-  return reasons.length
-    ? {state: 'degraded', text: `Degraded: ${names(reasons)}`}
+  if (reasons.length) return {state: 'degraded', text: `Degraded: ${names(reasons)}`};
+  const blocked = blockedNames(state);
+  return blocked.length
+    ? {state: 'degraded', text: `Blocked: ${names(blocked)}`}
     : {state: 'ok', text: 'Nothing is degraded'};
 }
 
@@ -36,7 +40,7 @@ export function traffic({lastMinute: {total, degraded, failed}, drills}) {
 const action = about => (about.owner || about.runbook)
   && h('div.action', null, h('span.quiet', null, about.owner && `Owner: ${about.owner}`), runbook(about.runbook));
 
-const fact = (term, ...value) => h('div', null, h('dt', null, term), h('dd', null, ...value));
+export const fact = (term, ...value) => h('div', null, h('dt', null, term), h('dd', null, ...value));
 
 export function activeCard(entry, now) {
   const key = JSON.stringify([entry.reason, entry.dependency ?? entry.dimension]);
@@ -52,13 +56,18 @@ export function activeCard(entry, now) {
     action(entry));
 }
 
+function causeOf({blocked, breaker}) {
+  if (blocked) return 'blocked';
+  return breaker?.state === 'open' ? 'breaker-open' : 'error';
+}
+
 /** For a dependency whose failures reach its callers, which no degradation tells of. */
 export function failingCard(dependency, trend) {
   return h('article.panel.card.bad', {'data-key': dependency.name, 'data-failing': dependency.name},
     h('div.title', null, h('h3', null, dependency.name), h('span.badge.bad', null, 'Failing'), drillMark(dependency.state.drill)),
     dependency.userSees && h('p.sees', null, dependency.userSees),
     h('dl', null,
-      fact('Cause', cause(dependency.state.breaker?.state === 'open' ? 'breaker-open' : 'error')),
+      fact('Cause', cause(causeOf(dependency.state))),
       trend.calls > 0 && fact('Just now', `${count(trend.failed)} of ${plural(trend.calls, 'call')} failed`)),
     action(dependency));
 }
@@ -127,21 +136,48 @@ const bulkhead = state => state && h('span.gauge', null,
   bar(state.inUse / state.limit, state.inUse >= state.limit ? 'bad' : 'good'),
   `${state.inUse} / ${state.limit}${state.queued ? ` +${state.queued}` : ''}`);
 
-const STATES = {Failing: 'bad', Degraded: 'warn', Recovering: 'warn', Errors: 'warn', Healthy: 'good', Unused: 'quiet'};
+const STATES = {Blocked: 'bad', Failing: 'bad', Degraded: 'warn', Recovering: 'warn', Errors: 'warn', Healthy: 'good', Unused: 'quiet'};
+
+const opener = name => h('button.name', {type: 'button', 'data-open': name, 'aria-haspopup': 'dialog'}, name);
+
+/** What the policies that are only observed would have done. It is no alarm. */
+function wouldHave({observing, observed = {}}) {
+  if (!observing) return null;
+  const {timeout = 0, retry = 0, hedge = 0, ...rejections} = observed;
+  const rejected = Object.values(rejections).reduce((sum, next) => sum + next, 0);
+  const done = Object.entries({rejected, cut: timeout, retried: retry, hedged: hedge}).filter(([, calls]) => calls > 0);
+  return h('small.aside', null, 'observing', done.length > 0 && `: would have ${done.map(([what, calls]) => `${what} ${count(calls)}`).join(', ')}`);
+}
 
 export function dependencyRow({name, criticality, state}, condition, totals) {
   const cell = (label, value, kind = 'td') => h(value ? kind : `${kind}.none`, {'data-label': label}, value || '–');
   return h('tr', {'data-key': name, 'data-dependency': name},
-    h('th', {scope: 'row'}, name, ' ', h('small', null, criticality)),
+    h('th', {scope: 'row'}, opener(name), ' ', h('small', null, criticality)),
     h('td.condition', null,
       h(`span.dot.${STATES[condition]}`, null, condition), ' ', drillMark(state.drill),
-      state.throttle?.probability > 0 && h('span.warn', null, ` throttling ${percent(state.throttle.probability)}`)),
-    cell('Breaker', breaker(state.breaker)),
+      state.throttle?.probability > 0 && h('span.warn', null, ` throttling ${percent(state.throttle.probability)}`),
+      state.rateLimit?.mode === 'local' && h('small.aside', null, h('span.warn', null, `Redis is away: 1/${state.rateLimit.instances} of the shared rate`)),
+      wouldHave(state)),
+    cell('Breaker', breaker(state.breaker) ?? (state.observedBreaker && h('span.quiet', null, `would be ${state.observedBreaker}`))),
     cell('Bulkhead', bulkhead(state.bulkhead)),
+    cell('p99', state.latency?.samples > 0 && millis(state.latency.p99Millis), 'td.number'),
     cell('Retries left', state.budget && (state.budget.enabled === false ? 'no limit' : count(state.budget.left)), 'td.number'),
     cell('Calls', count(totals.calls), 'td.number'),
     cell('Degraded', count(state.calls.degraded), 'td.number'),
     cell('Failed', count(totals.failed), 'td.number'));
+}
+
+export const overrideText = ({setting, value, by, until}, now) => [
+  h('code', null, setting), ' = ', h('strong', null, String(value)), h('span.quiet', null, `by ${by}, ${ends(until, now)}`)];
+
+/** A row for each override, and for a block that is a property. */
+export function changeRows({name, state, overrides = []}, now) {
+  const row = (setting, text) => h('li', {'data-key': JSON.stringify([name, setting]), 'data-change': name},
+    opener(name), h('span.grow', null, text));
+  const byProperty = state.blocked && !overrides.some(({setting}) => setting === 'blocked');
+  return [
+    ...(byProperty ? [row('blocked', [h('code', null, 'blocked'), ' = ', h('strong', null, 'true'), h('span.quiet', null, 'by a property')])] : []),
+    ...overrides.map(override => row(override.setting, overrideText(override, now)))];
 }
 
 export const findingRow = ({code, place, problem, fix}) => h('li.finding', null,

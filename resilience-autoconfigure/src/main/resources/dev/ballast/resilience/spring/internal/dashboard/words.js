@@ -10,6 +10,7 @@ const CAUSES = new Map([
   ['rate-limited', 'Over its rate limit'],
   ['pool-full', 'No thread is free for it'],
   ['shed', 'Skipped under overload'],
+  ['blocked', 'A block rejects the calls'],
   ['drill', 'Switched off by a drill'],
   ['deadline-exhausted', 'No time was left'],
   ['unknown-result', 'The outcome is unknown'],
@@ -51,6 +52,14 @@ export function span(from, to) {
 }
 
 export const clock = instant => new Date(instant).toLocaleTimeString([], {hour12: false});
+
+/** An override that others need is kept beyond its end. */
+export const ends = (until, now) => (Date.parse(until) < Date.parse(now) ? `was due to end at ${clock(until)}` : `ends in ${span(now, until)}, at ${clock(until)}`);
+
+export function millis(value) {
+  const rounded = number => count(Number(number.toPrecision(number < 10 ? 2 : 3)));
+  return value < 1000 ? `${rounded(value)} ms` : `${rounded(value / 1000)} s`;
+}
 
 export function names(all) {
   const shown = all.length > 3 ? [...all.slice(0, 2), `${all.length - 2} more`] : all;

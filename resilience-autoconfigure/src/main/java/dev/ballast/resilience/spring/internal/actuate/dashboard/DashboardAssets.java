@@ -3,6 +3,7 @@ package dev.ballast.resilience.spring.internal.actuate.dashboard;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,15 +16,20 @@ import org.springframework.util.MimeType;
 /** The files of the page. Only those listed here are served. */
 final class DashboardAssets {
     private static final String FOLDER = "dev/ballast/resilience/spring/internal/dashboard/";
-    private static final String SCRIPT = "text/javascript";
-    private static final Map<String, String> TYPES = Map.of(
-            "dashboard.css", "text/css",
-            "dashboard.js", SCRIPT,
-            "dom.js", SCRIPT,
-            "drills.js", SCRIPT,
-            "views.js", SCRIPT,
-            "words.js", SCRIPT,
-            "icon.svg", "image/svg+xml");
+    private static final List<String> FILES = List.of(
+            "controls.js",
+            "dashboard.css",
+            "dashboard.js",
+            "details.js",
+            "dom.js",
+            "drills.js",
+            "icon.svg",
+            "pointer.js",
+            "views.js",
+            "words.js",
+            "writes.js");
+    private static final Map<String, String> TYPES =
+            Map.of("css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
 
     private DashboardAssets() {}
 
@@ -33,7 +39,7 @@ final class DashboardAssets {
     }
 
     static WebEndpointResponse<Object> file(String name) {
-        String type = TYPES.get(name);
+        String type = FILES.contains(name) ? TYPES.get(name.substring(name.indexOf('.') + 1)) : null;
         return type == null
                 ? new WebEndpointResponse<>(WebEndpointResponse.STATUS_NOT_FOUND)
                 : response(read(name), type);
@@ -57,7 +63,7 @@ final class DashboardAssets {
     static final class Hints implements RuntimeHintsRegistrar {
         @Override
         public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
-            Stream.concat(Stream.of("index.html"), TYPES.keySet().stream())
+            Stream.concat(Stream.of("index.html"), FILES.stream())
                     .forEach(name -> hints.resources().registerPattern(FOLDER + name));
         }
     }

@@ -32,6 +32,8 @@ public class DashboardConfiguration {
         DashboardLinks links = new DashboardLinks(endpoints, resolvers);
         String application = environment.getProperty("spring.application.name");
         return new DashboardEndpoint(
-                links, new DashboardState(engine, drills, shedders.getIfUnique(), links, application));
+                links,
+                new DashboardState(engine, drills, shedders.getIfUnique(), links, application),
+                new DependencyDetails(engine));
     }
 }

@@ -1,6 +1,5 @@
 package dev.ballast.resilience.spring.internal.actuate.dashboard;
 
-import dev.ballast.resilience.spring.internal.actuate.drill.DrillsEndpoint;
 import dev.ballast.resilience.spring.internal.actuate.report.WriteAccess;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -28,11 +27,11 @@ final class DashboardLinks {
         return "./" + (own.isEmpty() ? DashboardEndpoint.ID : own.get(own.size() - 1));
     }
 
-    /** Null unless the drills endpoint is exposed and accepts writes. */
+    /** Null unless that endpoint is exposed and accepts writes. */
     @Nullable
-    String drills() {
-        List<String> target = segments(DrillsEndpoint.ID);
-        if (target.isEmpty() || !WriteAccess.isOpen(DrillsEndpoint.ID, resolvers)) {
+    String writesOf(String endpoint) {
+        List<String> target = segments(endpoint);
+        if (target.isEmpty() || !WriteAccess.isOpen(endpoint, resolvers)) {
             return null;
         }
         return "./" + "../".repeat(Math.max(0, segments(DashboardEndpoint.ID).size() - 1)) + String.join("/", target);

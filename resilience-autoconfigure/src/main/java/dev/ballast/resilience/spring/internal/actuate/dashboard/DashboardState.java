@@ -5,16 +5,19 @@ import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.ledger.Ledger;
 import dev.ballast.resilience.internal.overload.shedding.Shedder;
 import dev.ballast.resilience.spring.internal.actuate.drill.Drills;
+import dev.ballast.resilience.spring.internal.actuate.drill.DrillsEndpoint;
 import dev.ballast.resilience.spring.internal.actuate.report.DependencyProfile;
 import dev.ballast.resilience.spring.internal.actuate.report.JsonFields;
 import dev.ballast.resilience.spring.internal.actuate.status.CompletenessEndpoint;
 import dev.ballast.resilience.spring.internal.actuate.status.DegradationsEndpoint;
 import dev.ballast.resilience.spring.internal.actuate.status.LiveState;
 import dev.ballast.resilience.spring.internal.actuate.status.ResilienceEndpoint;
+import dev.ballast.resilience.spring.internal.actuate.status.SettingsView;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All that the page shows, in one response, so that it needs no other endpoint to be exposed. */
+/** All that the page shows at each refresh, in one response, so that it needs no other endpoint to be exposed. */
 record DashboardState(
         Engine engine,
         Drills drills,
@@ -44,7 +47,8 @@ record DashboardState(
                                 .map(profile -> describe(profile, now))
                                 .toList())
                 .with("shedding", shedder == null ? null : describe(shedder))
-                .with("drills", drills.list().with("href", links.drills()))
+                .with("drills", drills.list().with("href", links.writesOf(DrillsEndpoint.ID)))
+                .with("overridesHref", links.writesOf(ResilienceEndpoint.ID))
                 .with(
                         "findings",
                         engine.findings().all().stream()
@@ -52,11 +56,16 @@ record DashboardState(
                                 .toList());
     }
 
-    private static JsonFields describe(DependencyProfile profile, long now) {
+    private JsonFields describe(DependencyProfile profile, long now) {
+        List<JsonFields> overrides = new SettingsView(engine, profile.state()).overrides();
+        JsonFields state = LiveState.of(profile.state(), now);
+        // Only the details show it.
+        state.remove("suggested");
         return profile.describe(new JsonFields().with("name", profile.name()))
                 .with("criticality", profile.criticality())
                 .with("hasFallback", profile.withoutFallback().isEmpty())
-                .with("state", LiveState.of(profile.state(), now));
+                .with("overrides", overrides.isEmpty() ? null : overrides)
+                .with("state", state);
     }
 
     private static JsonFields describe(Shedder shedder) {

@@ -406,7 +406,7 @@ abstract class EndpointsSuite {
                     .filter(more -> !files.contains(more))
                     .forEach(files::add);
         }
-        assertThat(files).hasSize(7);
+        assertThat(files).hasSize(11);
         assertThat(served.get(dashboard() + "/Assets.class").statusCode()).isEqualTo(404);
     }
 

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
+import dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy;
 import dev.ballast.resilience.internal.policy.drill.Drill;
 import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
 import dev.ballast.resilience.spring.internal.actuate.EndpointsAutoConfiguration;
 import dev.ballast.resilience.spring.internal.actuate.ObservabilityAutoConfiguration;
 import dev.ballast.resilience.spring.internal.actuate.health.HealthBoot4Configuration;
 import java.util.List;
+import java.util.stream.IntStream;
 import javax.management.MBeanServer;
 import javax.management.MBeanServerFactory;
 import javax.management.ObjectName;
@@ -64,6 +66,17 @@ class ExposureTest {
                             .get("drills")
                             .has("href"))
                     .isFalse();
+            assertThat(Served.json(served.get("/actuator/ballast/state")).has("overridesHref"))
+                    .isFalse();
+            assertThat(served.get("/actuator/ballast/details?dependency=reviews")
+                            .body())
+                    .contains("breaker.open-for");
+            assertThat(served.get("/actuator/ballast/details?dependency=other").statusCode())
+                    .isEqualTo(404);
+            assertThat(served.get("/actuator/ballast/details").statusCode()).isEqualTo(404);
+            IntStream.range(1, 200)
+                    .forEach(n -> rig.method("service-" + n, BreakerPolicy.BREAKER, BulkheadPolicy.BULKHEAD));
+            assertThat(served.get("/actuator/ballast/state").body().length()).isLessThan(200 * 600);
             assertThat(Drill.on(rig.engine.dependency("reviews"))).isNull();
             assertThat(rig.engine.findings().all()).isEmpty();
         }

@@ -1,0 +1,65 @@
+// Sending a write to another endpoint, and telling how it went.
+
+import {address, h, read, show} from './dom.js';
+
+// Another site could lay a framed page under its own, and have somebody click a button.
+const framed = window.top !== window;
+
+/** The server gives an endpoint's address only if it accepts writes. */
+export const writable = href => Boolean(href) && !framed;
+
+/** A servlet application hands out its token; on WebFlux there is only the cookie. */
+async function csrfHeader() {
+  const given = await read('csrf');
+  const cookie = /(?:^|; )XSRF-TOKEN=([^;]+)/.exec(document.cookie);
+  return cookie && !Object.keys(given).length ? {'X-XSRF-TOKEN': cookie[1]} : given;
+}
+
+/** Resolves to the reply, or rejects with a sentence for the user. */
+export async function write(method, href, dependency, body) {
+  let response;
+  try {
+    const headers = {'Content-Type': 'application/json', Accept: 'application/json', ...await csrfHeader()};
+    response = await fetch(address(`${href}/${encodeURIComponent(dependency)}`),
+      {method, headers, body: JSON.stringify(body), redirect: 'error', signal: AbortSignal.timeout(10_000)});
+  } catch {
+    throw new Error('No answer came. The page will show whether it took effect.');
+  }
+  const reply = await response.json().catch(() => ({}));
+  if (!response.ok || !reply.instance) throw new Error(refusal(response.status, reply));
+  return reply;
+}
+
+function refusal(status, reply) {
+  if (status === 401 || status === 403) return `Refused with ${status}: you may lack the right, or a CSRF token.`;
+  return reply.instance ? reply.error : `Refused with ${status}.`;
+}
+
+/** The line that tells how the last write went. */
+export class Message {
+  #id;
+  #holds;
+
+  constructor(id) {
+    this.#id = id;
+  }
+
+  /** It stays while `holds` accepts what the server tells. */
+  tell(text, holds = () => true) {
+    this.#holds = holds;
+    show(this.#id, text && h('span', null, text));
+  }
+
+  warn(text, holds = () => true) {
+    this.#holds = holds;
+    show(this.#id, h('span.bad', null, text));
+  }
+
+  check(state) {
+    if (this.#holds && !this.#holds(state)) this.clear();
+  }
+
+  clear() {
+    this.tell(null);
+  }
+}

@@ -46,6 +46,7 @@
     <spring-boot4.version>4.2.0</spring-boot4.version>
     <archunit.version>1.5.1</archunit.version>
     <blockhound.version>1.0.16.RELEASE</blockhound.version>
+    <bucket4j.version>8.14.0</bucket4j.version>
     <checkstyle.version>12.3.1</checkstyle.version>
     <error-prone.version>2.42.0</error-prone.version>
     <feign.version>13.6</feign.version>
@@ -111,6 +112,16 @@
         <groupId>dev.ballast</groupId>
         <artifactId>resilience-test</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.bucket4j</groupId>
+        <artifactId>bucket4j_jdk17-core</artifactId>
+        <version>${bucket4j.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.bucket4j</groupId>
+        <artifactId>bucket4j_jdk17-lettuce</artifactId>
+        <version>${bucket4j.version}</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>

@@ -33,6 +33,17 @@
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-web</artifactId>
     </dependency>
+    <!-- These two are only for SharedRateCost: they would change the applications that the others measure. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-data-redis</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.bucket4j</groupId>
+      <artifactId>bucket4j_jdk17-lettuce</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
@@ -144,6 +155,17 @@
                 <configuration>
                   <includeScope>runtime</includeScope>
                   <outputFile>${project.build.directory}/class-path.txt</outputFile>
+                </configuration>
+              </execution>
+              <execution>
+                <id>with-redis</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <includeScope>compile</includeScope>
+                  <outputFile>${project.build.directory}/class-path-with-redis.txt</outputFile>
                 </configuration>
               </execution>
             </executions>

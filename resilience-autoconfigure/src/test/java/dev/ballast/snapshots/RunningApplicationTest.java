@@ -81,6 +81,8 @@ class RunningApplicationTest {
                         "resilience.dependencies.fallback.availability=0.99",
                         "resilience.dependencies.bounded.retry.enabled=false",
                         "resilience.defaults.budget.window=1h",
+                        "resilience.defaults.rate-limit.store=redis",
+                        "resilience.defaults.rate-limit.store-timeout=1m",
                         "resilience.idempotency.store=redis",
                         "resilience.idempotency.store-timeout=1m",
                         "resilience.shedding.enabled=true",
@@ -159,7 +161,7 @@ class RunningApplicationTest {
     void redisKeys() {
         StringRedisTemplate template = new StringRedisTemplate(redis.connections());
         // Stale values are written in the background.
-        await().until(() -> template.keys("*").size() >= 2);
+        await().until(() -> template.keys("*").size() >= 4);
 
         Snapshot.assertMatches("redis-keys", template.keys("*").stream().map(key -> key + " " + template.type(key)));
     }

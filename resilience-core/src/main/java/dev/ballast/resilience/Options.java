@@ -146,6 +146,21 @@ public final class Options {
 
         /** Keeps one limit for each key that calls bring. */
         RateLimit perKey();
+
+        /** With {@code "redis"}, all instances of the application share the rate; {@code "memory"} by default. */
+        default RateLimit store(String value) {
+            throw new UnsupportedOperationException("Only the options of a guard's builder take this");
+        }
+
+        /** How long a call waits for Redis before this instance keeps to its local share; 250 ms by default. */
+        default RateLimit storeTimeout(Duration value) {
+            throw new UnsupportedOperationException("Only the options of a guard's builder take this");
+        }
+
+        /** The fewest instances that a local share allows for; as many as were counted by default. */
+        default RateLimit instances(int value) {
+            throw new UnsupportedOperationException("Only the options of a guard's builder take this");
+        }
     }
 
     /** Tunes hedging. */

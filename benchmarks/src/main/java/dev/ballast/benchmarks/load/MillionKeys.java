@@ -10,6 +10,7 @@ import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
 import dev.ballast.resilience.internal.policy.ratelimit.RateLimitPolicy;
+import dev.ballast.resilience.internal.policy.ratelimit.RateLimiter;
 import dev.ballast.resilience.internal.policy.stale.StalePolicy;
 import dev.ballast.resilience.internal.settings.Settings;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -78,7 +79,7 @@ public final class MillionKeys {
         DependencyState state = Objects.requireNonNull(engine.dependency("keyed"));
         Kept kept = new Kept(
                 BreakerPolicy.STATE.of(state).keys(),
-                RateLimitPolicy.STATE.of(state).keys(),
+                ((RateLimiter) RateLimitPolicy.STATE.of(state)).keys(),
                 Objects.requireNonNull(
                                 StalePolicy.valuesOf(engine.pipelines("keyed").get(0)))
                         .size(),

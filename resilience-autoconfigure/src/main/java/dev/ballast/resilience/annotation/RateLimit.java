@@ -9,7 +9,8 @@ import java.lang.annotation.Target;
 
 /**
  * Keeps this instance's calls to a dependency within a rate. Further calls end in a
- * {@link dev.ballast.resilience.CallRejectedException}. All methods of the dependency share it.
+ * {@link dev.ballast.resilience.CallRejectedException}. All methods of the dependency share it. With the property
+ * {@code rate-limit.store=redis}, all instances do too.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

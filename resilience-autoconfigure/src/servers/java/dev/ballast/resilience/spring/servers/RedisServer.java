@@ -1,7 +1,11 @@
 package dev.ballast.resilience.spring.servers;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.util.FileSystemUtils;
 
@@ -11,7 +15,7 @@ public final class RedisServer implements AutoCloseable {
     private static RedisServer shared;
 
     private final Path directory;
-    private final Process process;
+    private Process process;
     private final int port;
     private LettuceConnectionFactory connections;
 
@@ -32,18 +36,42 @@ public final class RedisServer implements AutoCloseable {
 
     /** A server of the test's own, to stop or reconfigure. */
     public static RedisServer start() {
-        String program = Programs.find("redis-server", List.of()).toString();
+        return startWith("");
+    }
+
+    /** The same with more lines in its configuration. If they begin with {@code sentinel}, it is one. */
+    public static RedisServer startWith(String configuration) {
         Path directory = Programs.temporaryDirectory("redis");
-        Path log = directory.resolve("redis.log");
         for (int attempt = 0; attempt < 3; attempt++) {
             int port = Programs.freePort();
-            Process process = Programs.start(
-                    List.of(program, "--bind", "127.0.0.1", "--port", Integer.toString(port), "--save", ""), log);
-            if (Programs.awaitOutput(process, log, "Ready to accept connections")) {
+            Process process = launch(directory, port, configuration);
+            if (process != null) {
                 return new RedisServer(directory, process, port);
             }
         }
-        throw new IllegalStateException("Redis did not start: " + Programs.read(log));
+        throw new IllegalStateException("Redis did not start: " + Programs.read(directory.resolve("redis.log")));
+    }
+
+    private static Process launch(Path directory, int port, String configuration) {
+        Path file = directory.resolve("redis.conf");
+        Path log = directory.resolve("redis.log");
+        try {
+            Files.deleteIfExists(log);
+            Files.writeString(
+                    file, "bind 127.0.0.1\nport %d\ndir \"%s\"\n%s\n".formatted(port, directory, configuration));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        boolean sentinel = configuration.startsWith("sentinel");
+        String program = Programs.find("redis-server", List.of()).toString();
+        Process process = Programs.start(
+                sentinel
+                        ? List.of(program, file.toString(), "--sentinel")
+                        : List.of(program, file.toString(), "--save", ""),
+                log);
+        return Programs.awaitOutput(process, log, sentinel ? "+monitor" : "Ready to accept connections")
+                ? process
+                : null;
     }
 
     public int port() {
@@ -66,10 +94,25 @@ public final class RedisServer implements AutoCloseable {
 
     /** Stops the process where it is. Its connections stay open, and nothing reads from them. */
     public void freeze() {
-        Process signal =
-                Programs.start(List.of("sh", "-c", "kill -STOP " + process.pid()), directory.resolve("signal.log"));
+        signal("STOP");
+    }
+
+    public void thaw() {
+        signal("CONT");
+    }
+
+    /** Ends the server, runs the action, and starts a plain, empty one on the same port. */
+    public void restartAfter(Runnable whileDown) {
+        Programs.awaitExit(process.destroyForcibly());
+        whileDown.run();
+        process = Objects.requireNonNull(launch(directory, port, ""), "Redis did not start again");
+    }
+
+    private void signal(String name) {
+        Process signal = Programs.start(
+                List.of("sh", "-c", "kill -" + name + " " + process.pid()), directory.resolve("signal.log"));
         if (Programs.awaitExit(signal) != 0) {
-            throw new IllegalStateException("Redis could not be frozen");
+            throw new IllegalStateException("Redis did not get the signal " + name);
         }
     }
 

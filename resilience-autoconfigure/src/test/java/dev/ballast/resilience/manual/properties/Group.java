@@ -45,10 +45,10 @@ enum Group {
     Set<Starter> starters() {
         return switch (this) {
             case COMMON -> Set.of(Starter.JDBC);
-            case SWITCHED_OFF, REAL_THREADS, FULL_SERVER -> Set.of();
+            case SWITCHED_OFF, FULL_SERVER -> Set.of();
             case SHEDDING, ONE_SLOT -> Set.of(Starter.LOAD_BALANCER);
             case REDIS -> Set.of(Starter.REDIS, Starter.JDBC);
-            case SLOW_REDIS -> Set.of(Starter.REDIS);
+            case SLOW_REDIS, REAL_THREADS -> Set.of(Starter.REDIS);
         };
     }
 }

@@ -40,7 +40,8 @@ class PropertyEffectsTest {
                     SheddingChecks.all(),
                     OutlierChecks.all(),
                     IdempotencyChecks.all(),
-                    RedisChecks.all())
+                    RedisChecks.all(),
+                    SharedRateChecks.all())
             .flatMap(List::stream)
             .toList();
 

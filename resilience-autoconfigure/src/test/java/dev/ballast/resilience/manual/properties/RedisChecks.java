@@ -115,7 +115,7 @@ final class RedisChecks {
     }
 
     /** Choose a pause far from both timeouts that are compared. This returns once Redis answers again. */
-    private static <T> T whileRedisIsPaused(Subject subject, Duration time, Supplier<T> experiment) {
+    static <T> T whileRedisIsPaused(Subject subject, Duration time, Supplier<T> experiment) {
         try (RedisConnection connection =
                 subject.application().bean(RedisConnectionFactory.class).getConnection()) {
             connection.execute(

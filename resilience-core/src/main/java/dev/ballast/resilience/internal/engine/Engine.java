@@ -18,6 +18,8 @@ import dev.ballast.resilience.internal.pipeline.ResolvedMethod;
 import dev.ballast.resilience.internal.pipeline.Shutdown;
 import dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy;
 import dev.ballast.resilience.internal.policy.drill.Drill;
+import dev.ballast.resilience.internal.policy.ratelimit.RateLimitPolicy;
+import dev.ballast.resilience.internal.policy.ratelimit.RateStore;
 import dev.ballast.resilience.internal.policy.stale.StaleMemory;
 import dev.ballast.resilience.internal.policy.stale.StaleStore;
 import dev.ballast.resilience.internal.policy.stale.StaleValues;
@@ -80,6 +82,7 @@ public final class Engine {
                 new Findings(),
                 new Shutdown(),
                 () -> skipsPauses);
+        watchers.add(RateLimitPolicy::join);
         settings = from.settings;
         timesAttempts = from.timesAttempts;
         runtime = new RuntimeSettings(this, from.settings);
@@ -307,6 +310,10 @@ public final class Engine {
             entry.state.resetPolicies();
             entry.state.counters().forgetTimes();
             entry.staleValues(null).forEach(StaleValues::evictAll);
+        }
+        RateStore rates = integration(RateStore.class);
+        if (rates != null) {
+            rates.startAfresh();
         }
         ledger().reset();
     }

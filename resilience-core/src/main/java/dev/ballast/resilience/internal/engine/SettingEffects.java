@@ -27,6 +27,7 @@ import dev.ballast.resilience.internal.pipeline.ResolvedMethod;
 import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
 import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
 import dev.ballast.resilience.internal.policy.hedge.HedgePolicy;
+import dev.ballast.resilience.internal.policy.ratelimit.RateLimitPolicy;
 import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
 import dev.ballast.resilience.internal.policy.stale.StalePolicy;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
@@ -201,6 +202,14 @@ final class SettingEffects {
             case "breaker.slow-call" -> beyondTimeLimit(BreakerPolicy.SLOW_CALL, "a slower call is a failure anyway");
             case "breaker.max-keys" -> withoutKey(BREAKER);
             case "rate-limit.max-keys" -> withoutKey(RATE_LIMIT);
+            case "rate-limit.store-timeout", "rate-limit.instances" ->
+                RATE_LIMIT.isReplaced(setting, settings)
+                        ? defeated(
+                                setting,
+                                RateLimitPolicy.RATE_STORE,
+                                "shares nothing",
+                                "Set " + RateLimitPolicy.RATE_STORE + " to redis, or remove " + setting + ".")
+                        : null;
             case "bulkhead.max-queue" -> ofMaxQueue();
             case "bulkhead.max-wait" ->
                 Objects.equals(settings.find(MAX_QUEUE), 0)

@@ -1,10 +1,16 @@
 package dev.ballast.resilience.internal.pipeline.gate;
 
+import dev.ballast.resilience.internal.memory.HeldKey;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A policy that decides on each attempt. It never blocks: where waiting is allowed, it says how long. */
 public interface Gate {
+
+    /** What stands for the application's key from now on, and is passed to {@link #admit}. */
+    default @Nullable Object hold(Object key) {
+        return HeldKey.of(key);
+    }
 
     /**
      * Decides on one attempt.

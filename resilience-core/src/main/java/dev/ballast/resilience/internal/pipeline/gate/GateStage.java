@@ -4,7 +4,6 @@ import dev.ballast.resilience.FailureKind;
 import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.failure.HealthEvidence;
 import dev.ballast.resilience.internal.failure.Verdict;
-import dev.ballast.resilience.internal.memory.HeldKey;
 import dev.ballast.resilience.internal.pipeline.AsyncContext;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
 import dev.ballast.resilience.internal.pipeline.Policy;
@@ -100,7 +99,8 @@ public final class GateStage extends Stage.Around {
     /** The call's key for this policy, or the failure to work it out. */
     private @Nullable Object key(CallScope call) {
         try {
-            return HeldKey.of(method.target.key(policy, call.input()));
+            Object key = method.target.key(policy, call.input());
+            return key == null ? null : gate.get().hold(key);
         } catch (RuntimeException badKey) {
             return callersMistake(badKey);
         }

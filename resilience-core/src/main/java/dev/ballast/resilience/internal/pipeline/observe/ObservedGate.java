@@ -1,6 +1,5 @@
 package dev.ballast.resilience.internal.pipeline.observe;
 
-import dev.ballast.resilience.internal.memory.HeldKey;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
 import dev.ballast.resilience.internal.pipeline.ObserveMode;
 import dev.ballast.resilience.internal.pipeline.Policy;
@@ -45,7 +44,8 @@ public final class ObservedGate implements ObservingStage.Observer {
     @Override
     public void join(ObservedAttempt attempt, long now) {
         // Worked out now, since the method may change its arguments.
-        Object key = HeldKey.of(method.target.key(policy, MethodContext.input(attempt.scope)));
+        Object given = method.target.key(policy, MethodContext.input(attempt.scope));
+        Object key = given == null ? null : gate.get().hold(given);
         attempt.then(() -> admit(attempt, key));
     }
 

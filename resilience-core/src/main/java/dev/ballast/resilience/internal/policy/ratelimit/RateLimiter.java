@@ -11,7 +11,6 @@ import dev.ballast.resilience.internal.pipeline.gate.Rejection;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.time.Clock;
 import dev.ballast.resilience.internal.time.Nanos;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -32,17 +31,15 @@ public final class RateLimiter implements Gate {
     private final Cache<Object, AtomicLong> keyed;
 
     public RateLimiter(Settings settings, Clock clock) {
-        // A policy that is switched off needs no rate.
-        int permits = Objects.requireNonNullElse(settings.find(RateLimitPolicy.PERMITS), Integer.MAX_VALUE);
-        int burst = Objects.requireNonNullElse(settings.find(RateLimitPolicy.BURST), permits);
+        Rate rate = Rate.of(settings);
         // Rounded up, so that the rate is never above the one asked for.
-        interval = (settings.nanos(RateLimitPolicy.PER) + permits - 1) / permits;
-        lead = Math.min(burst - 1L, Nanos.FOREVER / interval) * interval;
-        maxWait = settings.nanos(RateLimitPolicy.RATE_MAX_WAIT);
+        interval = (rate.per() + rate.permits() - 1) / rate.permits();
+        lead = Math.min(rate.burst() - 1L, Nanos.FOREVER / interval) * interval;
+        maxWait = rate.maxWait();
         this.clock = clock;
         unkeyed = new AtomicLong(clock.nanoTime());
         keyed = Caffeine.newBuilder()
-                .maximumSize(settings.get(RateLimitPolicy.RATE_MAX_KEYS))
+                .maximumSize(rate.maxKeys())
                 .executor(Runnable::run)
                 .build();
     }

@@ -7,6 +7,7 @@ import dev.ballast.resilience.internal.failure.ClassifierRule;
 import dev.ballast.resilience.internal.failure.TransactionState;
 import dev.ballast.resilience.internal.ledger.LedgerSettings;
 import dev.ballast.resilience.internal.ledger.observation.CallListener;
+import dev.ballast.resilience.internal.policy.ratelimit.RateStore;
 import dev.ballast.resilience.internal.policy.stale.StaleStore;
 import dev.ballast.resilience.internal.scope.CallerIdentity;
 import dev.ballast.resilience.internal.settings.DependencySettings;
@@ -106,6 +107,7 @@ public class EngineAutoConfiguration {
             ObjectProvider<TransactionState> transactions,
             ObjectProvider<CallerIdentity> identity,
             ObjectProvider<StaleStore> staleStore,
+            ObjectProvider<RateStore> rateStore,
             MemoryProperties memory,
             ObjectProvider<LedgerSettings> ledger,
             ObjectProvider<EngineCustomizer> customizers) {
@@ -120,6 +122,7 @@ public class EngineAutoConfiguration {
                 .staleBytes(memory.staleBytes())
                 .ledger(ledger.getIfAvailable(() -> LedgerSettings.DEFAULTS))
                 .build();
+        engine.addIntegration(RateStore.class, rateStore::getIfAvailable);
         customizers.orderedStream().forEach(customizer -> customizer.customize(engine));
         return engine;
     }

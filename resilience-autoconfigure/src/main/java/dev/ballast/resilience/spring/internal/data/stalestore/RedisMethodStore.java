@@ -2,6 +2,7 @@ package dev.ballast.resilience.spring.internal.data.stalestore;
 
 import dev.ballast.resilience.internal.policy.stale.StaleKey;
 import dev.ballast.resilience.internal.policy.stale.StaleStore;
+import dev.ballast.resilience.spring.internal.data.digest.ValueDigest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -141,7 +142,7 @@ final class RedisMethodStore implements StaleStore.MethodStore {
     private @Nullable String nameOf(Supplier<String> name) {
         try {
             return name.get();
-        } catch (RedisKeyNames.UnsupportedKeyException unsupported) {
+        } catch (ValueDigest.UnsupportedKeyException unsupported) {
             if (warned.compareAndSet(false, true)) {
                 RedisStaleStore.LOG.warn(
                         "{}: its stale values stay in memory, because {} cannot be part of a key in Redis. Use text,"

@@ -48,6 +48,10 @@ final class AdmissionOnlyAdapter implements ReturnAdapter {
     }
 
     private static List<String> waits(ResolvableType result, Settings settings) {
+        if (RateLimitPolicy.isShared(settings)) {
+            return List.of("it returns " + result + ", so " + settings.describe(RateLimitPolicy.RATE_STORE)
+                    + " could block an event loop. Keep the rate in memory, or return a Mono or a Flux.");
+        }
         return settings.nanos(RateLimitPolicy.RATE_MAX_WAIT) == 0
                 ? List.of()
                 : List.of("it returns " + result + ", so " + settings.describe(RateLimitPolicy.RATE_MAX_WAIT)

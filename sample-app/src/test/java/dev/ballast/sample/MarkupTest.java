@@ -120,6 +120,31 @@ class MarkupTest extends RunningShop {
     }
 
     @Test
+    void anObservedBreakerThatWouldBeOpenIsNoAlarm(@Autowired Ballast guards) {
+        Guard<String> trial = guards.<String>guard("trial")
+                .circuitBreaker(breaker -> breaker.windowCalls(1))
+                .build();
+        Page dashboard = chromium.openWithClock(shop.url("/actuator/ballast"), 1280, 860);
+        Panel panel = Panel.open(dashboard, "trial");
+        panel.override("observe", "all");
+        assertThat(panel.message()).containsText("overridden on");
+
+        trial.call(() -> "fine");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> trial.call(() -> {
+                    throw new IllegalStateException();
+                }));
+        IntStream.range(0, 40).forEach(call -> trial.call(() -> "fine"));
+        dashboard.clock().fastForward(2000);
+
+        assertThat(dashboard.locator("#observed")).containsText("40 would have been rejected: its breaker is open");
+        assertThat(dashboard.locator("[data-dependency=trial]")).containsText("would have rejected 40");
+        assertThat(dashboard.locator("[data-dependency=trial] [data-label=Breaker]"))
+                .hasText("would be open");
+        assertThat(dashboard.locator("[data-dependency=trial] .dot")).hasText("Healthy");
+    }
+
+    @Test
     void aSuggestedBulkheadSizeCanBeTried(@Autowired Ballast guards) {
         Guard<String> lookup = guards.<String>guard("lookup")
                 .bulkhead(bulkhead -> bulkhead.maxConcurrent(999))

@@ -5,7 +5,7 @@ import {byId, h, read, show} from './dom.js';
 import {showDrills, wireDrills} from './drills.js';
 import {pointedControl, steadily, wirePointer} from './pointer.js';
 import * as view from './views.js';
-import {clock, count, span} from './words.js';
+import {clock, span} from './words.js';
 
 const PERIOD_MS = 2000;
 const TREND_MS = 10_000;
@@ -89,7 +89,7 @@ function render(state) {
     active.map(entry => view.activeCard(entry, now)));
   show('scope', `this instance only, since its start ${span(slo.since, now)} ago`);
   show('objectives', view.objectiveCard('availability', state), view.objectiveCard('completeness', state));
-  show('shedding', shedding && `server: ${shedding.inFlight}${shedding.unlimited ? '' : ` of ${shedding.limit}`} requests in flight, ${shedding.queued} queued, ${count(shedding.shed)} shed`);
+  show('shedding', shedding && view.serverLoad(shedding));
   show('dependencies', rows.length
     ? inTableOrder(rows).map(({dependency, condition}) => view.dependencyRow(dependency, dependency.state.blocked ? 'Blocked' : condition, totalsOf(dependency)))
     : h('tr', null, h('td.quiet', {colspan: 9}, 'None yet. Annotate a method, and its dependency appears here.')));

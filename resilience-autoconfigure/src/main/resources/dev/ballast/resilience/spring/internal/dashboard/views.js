@@ -37,6 +37,13 @@ export function traffic({lastMinute: {total, degraded, failed}, drills}) {
   return [sentence, drilled.length > 0 && h('span.badge.drill', null, `Drill on ${names(drilled)}`)];
 }
 
+export function serverLoad({inFlight, limit, unlimited, queued, shed, wouldHaveShed}) {
+  const load = `server: ${inFlight}${unlimited ? '' : ` of ${limit}`} requests in flight`;
+  return wouldHaveShed === undefined
+    ? `${load}, ${queued} queued, ${count(shed)} shed`
+    : `${load}; observing: would have shed ${count(wouldHaveShed)}`;
+}
+
 const action = about => (about.owner || about.runbook)
   && h('div.action', null, h('span.quiet', null, about.owner && `Owner: ${about.owner}`), runbook(about.runbook));
 

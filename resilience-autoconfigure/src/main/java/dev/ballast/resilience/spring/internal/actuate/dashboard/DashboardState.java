@@ -76,6 +76,13 @@ record DashboardState(
                 .with("queued", shedder.queued())
                 .with(
                         "shed",
-                        Stream.of(Importance.values()).mapToLong(shedder::shed).sum());
+                        Stream.of(Importance.values()).mapToLong(shedder::shed).sum())
+                .with(
+                        "wouldHaveShed",
+                        shedder.observes()
+                                ? Stream.of(Importance.values())
+                                        .mapToLong(shedder::wouldHaveShed)
+                                        .sum()
+                                : null);
     }
 }

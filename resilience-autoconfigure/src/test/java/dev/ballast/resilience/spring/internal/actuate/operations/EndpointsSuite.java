@@ -411,7 +411,7 @@ abstract class EndpointsSuite {
     }
 
     @Test
-    void theDashboardsStateLinksToTheDrills() {
+    void theDashboardsStateLinksToTheEndpointsThatItWritesTo() {
         Rig.call(reviews, Rig.DOWN);
 
         JsonNode state = json(served.get(dashboard() + "/state", "Accept", "application/json"));
@@ -421,6 +421,13 @@ abstract class EndpointsSuite {
         assertThat(state.at("/lastHour/59/degraded").asInt()).isOne();
         assertThat(served.address(dashboard()).resolve(state.at("/drills/href").asText()))
                 .isEqualTo(served.address(root() + "/drills"));
+        assertThat(served.address(dashboard())
+                        .resolve(state.get("overridesHref").asText()))
+                .isEqualTo(served.address(root() + "/resilience"));
+        assertThat(json(served.get(dashboard() + "/details?dependency=reviews"))
+                        .at("/settings/blocked/source")
+                        .asText())
+                .isEqualTo("built-in default");
     }
 
     private static List<URI> references(HttpResponse<String> from, String pattern) {

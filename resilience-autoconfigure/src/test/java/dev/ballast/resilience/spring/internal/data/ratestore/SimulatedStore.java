@@ -1,6 +1,5 @@
 package dev.ballast.resilience.spring.internal.data.ratestore;
 
-import dev.ballast.migration.harness.Answer;
 import dev.ballast.resilience.internal.policy.ratelimit.Rate;
 import dev.ballast.resilience.internal.policy.ratelimit.RateStore;
 import dev.ballast.resilience.internal.time.VirtualTime;

@@ -129,6 +129,23 @@ class FactoriesTest {
     }
 
     @Test
+    void observedPoliciesLeaveWorkOnItsThreadAndFailuresToTheFallback() {
+        application
+                .withPropertyValues(
+                        "resilience.defaults.time-limit.attempt=9s",
+                        "resilience.defaults.breaker.minimum-calls=1",
+                        "resilience.defaults.observe=all")
+                .run(context -> {
+                    CircuitBreaker breaker = blocking(context, "search");
+
+                    assertThat(breaker.<Object>run(() -> throwing(refused()), failure -> "Reduced")).isEqualTo("Reduced");
+                    assertThat(breaker.run(Thread::currentThread)).isSameAs(Thread.currentThread());
+                    assertThat(reactive(context, "search").run(Mono.just("Found")).block()).isEqualTo("Found");
+                    assertThat(context.getBean(Engine.class).dependency("search").observed().count("breaker-open").sum()).isEqualTo(2);
+                });
+    }
+
+    @Test
     void workStaysInItsCallersTransactionUnlessIsolationWasChosenWhichIsReported() {
         EmbeddedDatabase database = new EmbeddedDatabaseBuilder()
                 .setType(EmbeddedDatabaseType.H2)

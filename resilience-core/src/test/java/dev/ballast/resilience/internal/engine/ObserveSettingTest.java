@@ -8,12 +8,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ballast.resilience.Ballast;
 import dev.ballast.resilience.Guard;
 import dev.ballast.resilience.Options;
+import dev.ballast.resilience.internal.failure.TransactionState;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.settings.SettingsSource;
 import dev.ballast.resilience.internal.time.VirtualTime;
+import java.net.ConnectException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -126,6 +130,40 @@ class ObserveSettingTest {
 
         assertThatThrownBy(() -> builder.build().call(unusable, () -> "ok")).hasMessage("no hash");
         assertThat(builder.observe("all").build().call(unusable, () -> "ok")).isEqualTo("ok");
+    }
+
+    @Test
+    void anObservedRetryAsksSessionsOnlyWhatChangesNothing() {
+        AtomicBoolean clean = new AtomicBoolean();
+        AtomicBoolean cascaded = new AtomicBoolean();
+        Engine withSessions = Engine.builder(new VirtualTime().platform(1))
+                .transactions(new TransactionState() {
+                    @Override
+                    public boolean active() {
+                        return false;
+                    }
+
+                    @Override
+                    public boolean sessionsAreClean() {
+                        return clean.getAndSet(true);
+                    }
+
+                    @Override
+                    public boolean holdsChangedEntities(Predicate<Object> readFrom) {
+                        return cascaded.getAndSet(true);
+                    }
+                })
+                .build();
+        Guard<Object> guard = withSessions.ballast().guard("orders").retry().observe("all").build();
+
+        for (int retries = 0; retries < 2; retries++) {
+            assertThatThrownBy(() -> guard.call(() -> {
+                        throw new ConnectException();
+                    }))
+                    .isInstanceOf(ConnectException.class);
+            assertThat(withSessions.dependency("orders").observed().count("retry").sum()).isEqualTo(retries);
+        }
+        assertThat(cascaded).isFalse();
     }
 
     private Guard.Builder<String> guard(String method) {

@@ -13,6 +13,7 @@ import dev.ballast.resilience.internal.scope.Deadline;
 import dev.ballast.resilience.internal.scope.ObservedScope;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.internal.time.Nanos;
+import dev.ballast.resilience.internal.time.Platform;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +48,7 @@ public final class ObservedAttempt {
     private final CompletableFuture<@Nullable Failure> realEnd = new CompletableFuture<>();
     private final CompletableFuture<@Nullable Failure> end = new CompletableFuture<>();
     private final Map<Policy, Object> notes = new ConcurrentHashMap<>(4);
+    private final List<Function<ObservedAttempt, @Nullable CompletableFuture<?>>> gates = new CopyOnWriteArrayList<>();
 
     // Each has one writer at a time: the real attempt's stages, or the steps, which follow one another.
     private volatile CompletableFuture<Boolean> steps = AT_ONCE;
@@ -62,8 +66,16 @@ public final class ObservedAttempt {
         // Without the attempts around it, or beyond the total limit, it would never have come about.
         if (around().stream().anyMatch(outer -> outer.isOver() || outer.waiting)
                 || (total != null && total.timeLeft(now) <= 0)) {
-            end.complete(refusal(StopReason.REJECTED.tag()));
+            drop();
         }
+    }
+
+    /** A retry or a hedge of the other, which is never really made. */
+    private ObservedAttempt(ObservedAttempt first) {
+        method = first.method;
+        scope = first.scope;
+        total = first.total;
+        began = method.clock.nanoTime();
     }
 
     private static @Nullable Deadline totalLimitAround(Scope inner) {
@@ -133,15 +145,45 @@ public final class ObservedAttempt {
                 });
     }
 
+    /** Adds a step that a retry or a hedge would take too. */
+    void pass(Function<ObservedAttempt, @Nullable CompletableFuture<?>> gate) {
+        gates.add(gate);
+        then(() -> gate.apply(this));
+    }
+
+    /**
+     * Sends a retry or a hedge through the observed gates, where it would be rejected or use up room. It is taken to last
+     * as long as this attempt, unless this one succeeds first. Its outcome is unknown, and so teaches nothing.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // It cannot fail.
+    public void repeatAfter(long pause) {
+        // A nested one would run on the permits of the attempt around it.
+        if (gates.isEmpty() || !around().isEmpty()) {
+            return;
+        }
+        CompletableFuture<Long> took =
+                end.thenApply(failure -> failure == null ? 0 : method.clock.nanoTime() - afterWaits(began));
+        later(pause, () -> {
+            ObservedAttempt copy = new ObservedAttempt(this);
+            gates.forEach(copy::pass);
+            copy.then(() -> {
+                long start = method.clock.nanoTime();
+                took.thenAccept(nanos -> later(start + nanos - method.clock.nanoTime(), copy::drop));
+                return null;
+            });
+        });
+    }
+
     private CompletableFuture<Boolean> waitFor(@Nullable CompletableFuture<?> wait) {
         if (wait == null) {
             return AT_ONCE;
         }
         long from = method.clock.nanoTime();
+        long waitedBefore = waited;
         waiting = true;
         return wait.thenApply(result -> {
             began = method.clock.nanoTime();
-            waited += began - from;
+            waited = waitedBefore + began - from;
             waiting = false;
             return true;
         });
@@ -166,15 +208,11 @@ public final class ObservedAttempt {
 
     /** Runs the task after that time, unless the attempt would have ended by then. */
     public void after(long nanos, Runnable task) {
-        Registration timer = method.platform
-                .scheduler()
-                .scheduleUpkeep(
-                        nanos,
-                        () -> method.platform.continuations().execute(() -> {
-                            if (!isOver()) {
-                                guarded(task);
-                            }
-                        }));
+        Registration timer = later(nanos, () -> {
+            if (!isOver()) {
+                guarded(task);
+            }
+        });
         whenOver(outcome -> timer.close());
     }
 
@@ -231,7 +269,17 @@ public final class ObservedAttempt {
 
     private void leaveOut(Throwable thrown) {
         method.logOnce("was thrown for an observed policy. Enforced, that would have failed the call.", thrown);
+        drop();
+    }
+
+    /** Ends it with nothing counted, and nothing learnt. */
+    private void drop() {
         end.complete(refusal(StopReason.REJECTED.tag()));
+    }
+
+    private Registration later(long nanos, Runnable task) {
+        Platform platform = method.platform;
+        return platform.scheduler().scheduleUpkeep(Math.max(0, nanos), () -> platform.continuations().execute(task));
     }
 
     private Failure refusal(String reason) {

@@ -46,7 +46,7 @@ public final class ObservedGate implements ObservingStage.Observer {
         // Worked out now, since the method may change its arguments.
         Object given = method.target.key(policy, MethodContext.input(attempt.scope));
         Object key = given == null ? null : gate.get().hold(given);
-        attempt.then(() -> admit(attempt, key));
+        attempt.pass(each -> admit(each, key));
     }
 
     private @Nullable CompletableFuture<?> admit(ObservedAttempt attempt, @Nullable Object key) {

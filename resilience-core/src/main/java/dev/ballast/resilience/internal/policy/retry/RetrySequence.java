@@ -214,7 +214,13 @@ final class RetrySequence {
     }
 
     private boolean leftChanges(AttemptScope attempt) {
-        return attempt.leftUncommittedWrites() || rules.transactions.holdsChangedEntities(attempt::readFrom);
+        if (attempt.leftUncommittedWrites()) {
+            return true;
+        }
+        // The exact question makes an ORM cascade its saves, which an observed retry must not bring about.
+        return rules.observed
+                ? !rules.transactions.sessionsAreClean()
+                : rules.transactions.holdsChangedEntities(attempt::readFrom);
     }
 
     /** A retry would not make those again, and its success would hide that they are lost. */

@@ -14,7 +14,6 @@ import static dev.ballast.resilience.internal.policy.throttle.ThrottlePolicy.THR
 import static dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy.ATTEMPT_LIMIT;
 import static dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy.TIME_LIMIT;
 import static dev.ballast.resilience.internal.settings.DependencySettings.OBSERVE;
-import static dev.ballast.resilience.suite.Step.down;
 import static dev.ballast.resilience.suite.Step.ok;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,14 +22,19 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.suite.Step;
+import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The same seeded traffic in a steady outage: with the policies enforced, observed and absent. */
+@Tag("slow")
 class ObservedCountsTest {
 
     private static final Settings PLAIN = Settings.NONE;
@@ -46,6 +50,8 @@ class ObservedCountsTest {
 
     private static final Function<Random, Step> DOWN = random -> down();
     private static final Function<Random, Step> HANGING = random -> down().after(2000 + random.nextInt(2000));
+
+    private static final Map<Function<Random, Step>, Traffic> UNPROTECTED = new HashMap<>();
 
     static Stream<Outage> outages() {
         return Stream.of(
@@ -76,6 +82,8 @@ class ObservedCountsTest {
                         "bulkhead-full",
                         TIME_LIMIT,
                         BULKHEAD),
+                new Outage("retry and rate limit", DOWN, PLAIN.with(PERMITS, 20), "rate-limited", RETRY, RATE_LIMIT),
+                new Outage("time limit, retry and bulkhead", HANGING, LIMITED.over(NARROW), "bulkhead-full", TIME_LIMIT, RETRY, BULKHEAD),
                 stack("stack, refusing", DOWN),
                 stack("stack, hanging", HANGING));
     }
@@ -91,7 +99,7 @@ class ObservedCountsTest {
     void observingCountsWithinFivePercentOfEnforcingAndCallersSeeNoPolicy(Outage outage) {
         Settings observing = outage.settings.with(OBSERVE, List.of("all"));
         Traffic enforced = new Traffic(outage.steps, outage.settings, false, outage.policies);
-        Traffic unprotected = new Traffic(outage.steps, PLAIN, false);
+        Traffic unprotected = UNPROTECTED.computeIfAbsent(outage.steps, steps -> new Traffic(steps, PLAIN, false));
         long expected = enforced.done(outage.action);
         assertThat(expected).isGreaterThan(100);
 
@@ -103,6 +111,16 @@ class ObservedCountsTest {
             assertThat(counted).isCloseTo(expected, withinPercentage(5));
             assertThat(observed.outcomes).isEqualTo(unprotected.outcomes);
         }
+    }
+
+    /** Stack traces would take most of this test's time. */
+    private static Step down() {
+        return Step.doing(() -> new IOException("down") {
+            @Override
+            public Throwable fillInStackTrace() {
+                return this;
+            }
+        });
     }
 
     record Outage(String name, Function<Random, Step> steps, Settings settings, String action, Policy... policies) {

@@ -1,5 +1,7 @@
 package dev.ballast.resilience.spring.internal.data.transaction;
 
+import dev.ballast.resilience.internal.pipeline.MethodContext;
+import dev.ballast.resilience.internal.policy.retry.RetryPolicy;
 import dev.ballast.resilience.internal.scope.AttemptScope;
 import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.Scope;
@@ -53,7 +55,8 @@ final class ThreadSessions {
     }
 
     private static boolean isRetried(CallScope call) {
-        return call.site().idempotency() != null && !call.ended();
+        boolean observed = call.site().owner() instanceof MethodContext method && method.observes(RetryPolicy.RETRY);
+        return (call.site().idempotency() != null || observed) && !call.ended();
     }
 
     private static List<EntityManagerHolder> bound() {

@@ -65,6 +65,17 @@ class ListedBeansTest {
     }
 
     @Test
+    void oneOfItsMethodsMayOnlyObserve() {
+        listing("client#find*", "methods.findLater.observe=retry").run(context -> {
+            Client client = context.getBean(Client.class);
+
+            assertThat(attemptsOf(client::find)).isEqualTo(3);
+            assertThat(attemptsOf(() -> client.findLater().join())).isEqualTo(1);
+            assertThat(context.getBean(Engine.class).dependency("search").observed().count("retry").sum()).isOne();
+        });
+    }
+
+    @Test
     void aMethodThatAnswersThroughACallbackIsNotRepeated() {
         listing("client#find*").run(context -> {
             List<String> received = new ArrayList<>();

@@ -138,10 +138,19 @@ class FactoriesTest {
                 .run(context -> {
                     CircuitBreaker breaker = blocking(context, "search");
 
-                    assertThat(breaker.<Object>run(() -> throwing(refused()), failure -> "Reduced")).isEqualTo("Reduced");
+                    assertThat(breaker.<Object>run(() -> throwing(refused()), failure -> "Reduced"))
+                            .isEqualTo("Reduced");
                     assertThat(breaker.run(Thread::currentThread)).isSameAs(Thread.currentThread());
-                    assertThat(reactive(context, "search").run(Mono.just("Found")).block()).isEqualTo("Found");
-                    assertThat(context.getBean(Engine.class).dependency("search").observed().count("breaker-open").sum()).isEqualTo(2);
+                    assertThat(reactive(context, "search")
+                                    .run(Mono.just("Found"))
+                                    .block())
+                            .isEqualTo("Found");
+                    assertThat(context.getBean(Engine.class)
+                                    .dependency("search")
+                                    .observed()
+                                    .count("breaker-open")
+                                    .sum())
+                            .isEqualTo(2);
                 });
     }
 

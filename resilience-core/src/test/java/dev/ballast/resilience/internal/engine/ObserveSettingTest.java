@@ -154,14 +154,20 @@ class ObserveSettingTest {
                     }
                 })
                 .build();
-        Guard<Object> guard = withSessions.ballast().guard("orders").retry().observe("all").build();
+        Guard<Object> guard =
+                withSessions.ballast().guard("orders").retry().observe("all").build();
 
         for (int retries = 0; retries < 2; retries++) {
             assertThatThrownBy(() -> guard.call(() -> {
                         throw new ConnectException();
                     }))
                     .isInstanceOf(ConnectException.class);
-            assertThat(withSessions.dependency("orders").observed().count("retry").sum()).isEqualTo(retries);
+            assertThat(withSessions
+                            .dependency("orders")
+                            .observed()
+                            .count("retry")
+                            .sum())
+                    .isEqualTo(retries);
         }
         assertThat(cascaded).isFalse();
     }

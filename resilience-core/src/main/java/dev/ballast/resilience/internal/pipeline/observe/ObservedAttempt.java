@@ -279,7 +279,9 @@ public final class ObservedAttempt {
 
     private Registration later(long nanos, Runnable task) {
         Platform platform = method.platform;
-        return platform.scheduler().scheduleUpkeep(Math.max(0, nanos), () -> platform.continuations().execute(task));
+        return platform.scheduler()
+                .scheduleUpkeep(
+                        Math.max(0, nanos), () -> platform.continuations().execute(task));
     }
 
     private Failure refusal(String reason) {

@@ -50,7 +50,7 @@ final class ObservedHedge implements ObservingStage.Observer {
             attempt.after(delay.nanos(), () -> {
                 if (isSafe(attempt, call) && account.trySpend(method.clock.nanoTime())) {
                     attempt.count(ACTION);
- attempt.repeatAfter(0);
+                    attempt.repeatAfter(0);
                 }
             });
         }

@@ -69,7 +69,7 @@ final class ObservedRetry implements ObservingStage.Observer {
             long now = method.clock.nanoTime();
             if (retries != null && retries.payForPause(failure, attempt.timeLeft(now), now) != RetrySequence.STOP) {
                 attempt.count(ACTION);
- attempt.repeatAfter(retries.pause());
+                attempt.repeatAfter(retries.pause());
             }
         }
 

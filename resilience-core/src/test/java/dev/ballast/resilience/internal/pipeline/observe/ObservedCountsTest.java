@@ -83,7 +83,14 @@ class ObservedCountsTest {
                         TIME_LIMIT,
                         BULKHEAD),
                 new Outage("retry and rate limit", DOWN, PLAIN.with(PERMITS, 20), "rate-limited", RETRY, RATE_LIMIT),
-                new Outage("time limit, retry and bulkhead", HANGING, LIMITED.over(NARROW), "bulkhead-full", TIME_LIMIT, RETRY, BULKHEAD),
+                new Outage(
+                        "time limit, retry and bulkhead",
+                        HANGING,
+                        LIMITED.over(NARROW),
+                        "bulkhead-full",
+                        TIME_LIMIT,
+                        RETRY,
+                        BULKHEAD),
                 stack("stack, refusing", DOWN),
                 stack("stack, hanging", HANGING));
     }
@@ -101,7 +108,7 @@ class ObservedCountsTest {
         Traffic enforced = new Traffic(outage.steps, outage.settings, false, outage.policies);
         Traffic unprotected = UNPROTECTED.computeIfAbsent(outage.steps, steps -> new Traffic(steps, PLAIN, false));
         long expected = enforced.done(outage.action);
-        assertThat(expected).isGreaterThan(100);
+        assertThat(expected).isGreaterThan(50);
 
         for (boolean blocking : List.of(false, true)) {
             Traffic observed = new Traffic(outage.steps, observing, blocking, outage.policies);

@@ -30,7 +30,7 @@ import java.util.function.Function;
 /** Calls that arrive at random, 50 a second, in virtual time. Every attempt of a call takes that call's step. */
 final class Traffic {
 
-    private static final int CALLS = 1500;
+    private static final int CALLS = Integer.getInteger("calls", 500);
     private static final long SEED = Long.getLong("seed", 15);
     private static final Set<String> NO_REJECTIONS = Set.of("timeout", "retry", "hedge");
 

@@ -71,7 +71,12 @@ class ListedBeansTest {
 
             assertThat(attemptsOf(client::find)).isEqualTo(3);
             assertThat(attemptsOf(() -> client.findLater().join())).isEqualTo(1);
-            assertThat(context.getBean(Engine.class).dependency("search").observed().count("retry").sum()).isOne();
+            assertThat(context.getBean(Engine.class)
+                            .dependency("search")
+                            .observed()
+                            .count("retry")
+                            .sum())
+                    .isOne();
         });
     }
 

@@ -38,9 +38,12 @@ import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
 import dev.ballast.resilience.internal.policy.breaker.BreakerState;
 import dev.ballast.resilience.internal.policy.bulkhead.Bulkhead;
+import dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy;
 import dev.ballast.resilience.internal.policy.drill.Drill;
+import dev.ballast.resilience.internal.policy.ratelimit.RateLimitPolicy;
 import dev.ballast.resilience.internal.scope.Scope;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -277,25 +280,53 @@ public interface ObserveBehaviour extends Rigged {
     }
 
     @Test
-    default void eachModeStartsAfreshAndCallsInFlightGiveTheirPermitsBack() {
-        Scripted method = method(BREAKER, BULKHEAD)
-                .set(MINIMUM_CALLS, 2)
-                .set(MAX_CONCURRENT, 1)
-                .will(down().after(10));
+    default void anOpenBreakerStaysOpenThroughASwitchInEitherDirection() {
+        List<String> heard = new ArrayList<>();
+        rig().engine.listeners().add(new CallListener() {
+            @Override
+            public void breakerChanged(String dependency, String from, String to) {
+                heard.add(to);
+            }
+        });
+        Scripted method = method(BREAKER).set(MINIMUM_CALLS, 2).will(down());
         method.calls(2);
-        assertThat(method.call().rejection()).isEqualTo("breaker-open");
 
         rig().override(OBSERVE, List.of("all"));
         assertThat(BreakerPolicy.STATE.of(rig().dependency()).state()).isEqualTo(BreakerState.CLOSED);
         assertThat(method.calls(3)).extracting(Outcome::rejection).containsOnlyNulls();
-        rig().overrideAt(5, OBSERVE, List.of("none"));
-        method.call();
-        rig().overrideAt(5, OBSERVE, List.of("all"));
-        assertThat(method.call().rejection()).isNull();
-        method.call();
+        assertThat(observed()).containsOnly(entry("breaker-open", 3L));
 
-        assertThat(observed()).containsOnly(entry("breaker-open", 2L));
+        rig().override(OBSERVE, List.of("none"));
+        assertThat(method.call().rejection()).isEqualTo("breaker-open");
+        rig().pass(10_000);
+        assertThat(heard).containsExactly("open", "closed", "open", "half-open");
+    }
+
+    @Test
+    default void callsInFlightAndSpentPermitsStillCountAfterASwitch() {
+        Scripted method = method(RATE_LIMIT, BULKHEAD)
+                .set(OBSERVE, List.of("all"))
+                .set(PERMITS, 2)
+                .set(RateLimitPolicy.PER, Duration.ofHours(1))
+                .will(ok("slow").after(10));
+        rig().overrideAt(5, OBSERVE, List.of("none"));
+        CompletableFuture<Integer> inUse =
+                rig().at(6, () -> BulkheadPolicy.STATE.of(rig().dependency()).inUse());
+
+        assertThat(method.calls(3)).extracting(Outcome::rejection).containsExactly(null, null, "rate-limited");
+        assertThat(inUse).isCompletedWithValue(1);
         assertThat(observedBulkhead().inUse()).isZero();
+    }
+
+    @Test
+    default void aMethodThatSwitchesJoinsTheStateOfThoseThatEnforce() {
+        method(BREAKER).call();
+        Scripted method = observing(BREAKER).set(MINIMUM_CALLS, 2).will(down());
+        method.calls(5);
+
+        rig().override(OBSERVE, List.of("none"));
+
+        assertThat(method.call().rejection()).isNull();
     }
 
     private Scripted observing(Policy... policies) {
@@ -303,7 +334,7 @@ public interface ObserveBehaviour extends Rigged {
     }
 
     private Bulkhead observedBulkhead() {
-        return (Bulkhead) BULKHEAD.observeMode().state().of(rig().dependency());
+        return (Bulkhead) BULKHEAD.observeMode().states().observed().of(rig().dependency());
     }
 
     /** The counts above zero. */

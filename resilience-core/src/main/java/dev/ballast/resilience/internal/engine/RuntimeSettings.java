@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -189,7 +190,7 @@ public final class RuntimeSettings {
         overrides = fixed;
         for (SettingOverride timed : List.copyOf(timers.keySet())) {
             if (!fixed.contains(timed)) {
-                timers.remove(timed).close();
+                Objects.requireNonNull(timers.remove(timed)).close();
                 engine.findings()
                         .withdraw(OVERDUE, timed.dependency(), timed.setting().name());
             }

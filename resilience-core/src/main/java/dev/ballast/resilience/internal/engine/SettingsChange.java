@@ -71,6 +71,7 @@ final class SettingsChange {
         methods.values().forEach(method -> used.addAll(method.policies()));
         Set<Policy> observed = new HashSet<>();
         methods.values().forEach(method -> observed.addAll(method.observed()));
+        dependency.planMoves(shared, used, observed);
         changed.add(dependency);
         if (methods.values().stream().anyMatch(method -> method.terms().idempotency() != null)) {
             steps.add(UnseenWriteKeys::somethingRetries);

@@ -77,6 +77,24 @@ public final class DependencyState {
         return new SharedPlan(this, source, declared);
     }
 
+    /** Lets each state follow its methods, where all of them switch between enforcing and observing. */
+    public void planMoves(SharedPlan next, Set<Policy> policies, Set<Policy> onlyObserved) {
+        Set<TwinStates<?>> enforcedBefore = TwinStates.ofAll(used);
+        Set<TwinStates<?>> observedBefore = TwinStates.ofAll(observed.all());
+        Set<TwinStates<?>> enforcedAfter = TwinStates.ofAll(policies);
+        Set<TwinStates<?>> observedAfter = TwinStates.ofAll(onlyObserved);
+        for (TwinStates<?> twins : enforcedBefore) {
+            if (!observedBefore.contains(twins) && !enforcedAfter.contains(twins) && observedAfter.contains(twins)) {
+                twins.move(next, true);
+            }
+        }
+        for (TwinStates<?> twins : observedBefore) {
+            if (!enforcedBefore.contains(twins) && !observedAfter.contains(twins) && enforcedAfter.contains(twins)) {
+                twins.move(next, false);
+            }
+        }
+    }
+
     /**
      * Puts the plan in force, and carries the state of each policy over to it. Call it under the engine's lock.
      *
@@ -84,12 +102,9 @@ public final class DependencyState {
      * @param onlyObserved those that they observe
      */
     public void switchTo(SharedPlan next, Set<Policy> policies, Set<Policy> onlyObserved) {
-        List<Runnable> handovers = states.keySet().stream()
-                .filter(state -> state.differs(settings(), next.settings()))
-                .map(state -> handover(state, next))
-                .toList();
+        Runnable handover = next.handOver(states);
         plan = next;
-        handovers.forEach(Runnable::run);
+        handover.run();
         blocked = next.settings().get(DependencySettings.BLOCKED);
         observed.switchTo(onlyObserved);
         used.addAll(policies);
@@ -100,16 +115,6 @@ public final class DependencyState {
                 policy.resetByOperator(this);
             }
         }
-    }
-
-    /** Takes the state while the old settings still hold, in case no call has created it yet. */
-    private <S> Runnable handover(SharedState<S> state, SharedPlan next) {
-        S old = holder(state).get();
-        SharedState.Holder<S> successor = next.holder(state);
-        return () -> {
-            successor.set(state.successor().apply(old, this));
-            states.put(state, successor);
-        };
     }
 
     public String name() {

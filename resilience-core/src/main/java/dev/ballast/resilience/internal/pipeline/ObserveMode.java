@@ -8,11 +8,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param layer takes the place of the policy's stage
  * @param actions what it counts
- * @param state what those methods share. It is never the state of the methods that enforce the policy, whose calls
- *     would otherwise be rejected for calls that nothing holds back.
+ * @param states null if the policy has no shared state
  */
 public record ObserveMode(
-        Layer layer, List<String> actions, @Nullable SharedState<?> state) {
+        Layer layer, List<String> actions, @Nullable TwinStates<?> states) {
 
     /** The description of the counter {@code resilience.observed}. */
     public static final String METER = "What observed policies would have done";

@@ -43,6 +43,10 @@ public final class ObservedPolicies {
         policies.forEach(this::reset);
     }
 
+    Set<Policy> all() {
+        return policies;
+    }
+
     void add(Set<Policy> more) {
         more.forEach(policy -> modeOf(policy).actions().forEach(this::count));
         policies.addAll(more);
@@ -59,9 +63,9 @@ public final class ObservedPolicies {
     }
 
     private void reset(Policy policy) {
-        SharedState<?> state = modeOf(policy).state();
-        if (state != null) {
-            state.reset(dependency);
+        TwinStates<?> states = modeOf(policy).states();
+        if (states != null) {
+            states.observed().reset(dependency);
         }
     }
 

@@ -32,11 +32,6 @@ public record SharedState<S>(
         dependency.holder(this).reset();
     }
 
-    /** Another state of this kind, which shares nothing with this one. */
-    public SharedState<S> twin() {
-        return new SharedState<>(settings, factory::apply, successor);
-    }
-
     boolean differs(Settings before, Settings after) {
         return settings.settings().stream().anyMatch(each -> !Objects.equals(before.find(each), after.find(each)));
     }

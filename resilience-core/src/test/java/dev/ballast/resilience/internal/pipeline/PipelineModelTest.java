@@ -122,8 +122,8 @@ class PipelineModelTest {
         assertThat(BulkheadPolicy.STATE.of(rig.dependency()).inUse()
                         + BulkheadPolicy.STATE.of(rig.dependency()).queued())
                 .isZero();
-        Bulkhead observed =
-                (Bulkhead) BulkheadPolicy.BULKHEAD.observeMode().state().of(rig.dependency());
+        Bulkhead observed = (Bulkhead)
+                BulkheadPolicy.BULKHEAD.observeMode().states().observed().of(rig.dependency());
         assertThat(observed.inUse() + observed.queued()).as("observed permits").isZero();
         List<Object> delivered = calls.stream()
                 .filter(call -> !call.isCompletedExceptionally())

@@ -4,6 +4,7 @@ import dev.ballast.resilience.internal.pipeline.MethodContext;
 import dev.ballast.resilience.internal.pipeline.ObserveMode;
 import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.pipeline.SharedState;
+import dev.ballast.resilience.internal.pipeline.TwinStates;
 import dev.ballast.resilience.internal.pipeline.gate.Admission;
 import dev.ballast.resilience.internal.pipeline.gate.Gate;
 import dev.ballast.resilience.internal.pipeline.gate.GateStage;
@@ -33,12 +34,13 @@ public final class ObservedGate implements ObservingStage.Observer {
     /**
      * For a policy whose stage is a {@link GateStage}.
      *
-     * @param state not the one that the policy enforces with
      * @param reason that of the gate's rejections
      */
-    public static ObserveMode observeMode(Policy policy, SharedState<? extends Gate> state, String reason) {
+    public static ObserveMode observeMode(Policy policy, TwinStates<? extends Gate> states, String reason) {
         return new ObserveMode(
-                ObservingStage.layer(method -> new ObservedGate(policy, state, method)), List.of(reason), state);
+                ObservingStage.layer(method -> new ObservedGate(policy, states.observed(), method)),
+                List.of(reason),
+                states);
     }
 
     @Override

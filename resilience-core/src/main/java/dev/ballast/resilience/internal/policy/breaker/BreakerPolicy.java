@@ -12,6 +12,7 @@ import dev.ballast.resilience.internal.pipeline.ResolvedMethod;
 import dev.ballast.resilience.internal.pipeline.SharedState;
 import dev.ballast.resilience.internal.pipeline.Stage;
 import dev.ballast.resilience.internal.pipeline.StatusSink;
+import dev.ballast.resilience.internal.pipeline.TwinStates;
 import dev.ballast.resilience.internal.pipeline.gate.GateStage;
 import dev.ballast.resilience.internal.pipeline.observe.ObservedGate;
 import dev.ballast.resilience.internal.settings.Setting;
@@ -57,13 +58,18 @@ public final class BreakerPolicy extends Policy {
 
     public static final Policy BREAKER = new BreakerPolicy();
     public static final SharedState<KeyedBreakers> STATE = new SharedState<>(
-            SETTINGS, each -> create(each, new Announcer(each)), (old, each) -> old.changedTo(each.settings()));
+            SETTINGS,
+            each -> create(each, new Announcer(each)),
+            (old, each) -> old.changedTo(each.settings()).heardBy(new Announcer(each)));
 
     /** The breakers of the methods that only observe. No listener, gauge or health detail hears of them. */
-    public static final SharedState<KeyedBreakers> OBSERVED =
-            new SharedState<>(SETTINGS, each -> create(each, Announcer.ofObserved(each)), STATE.successor());
+    public static final SharedState<KeyedBreakers> OBSERVED = new SharedState<>(
+            SETTINGS,
+            each -> create(each, Announcer.ofObserved(each)),
+            (old, each) -> old.changedTo(each.settings()).heardBy(Announcer.ofObserved(each)));
 
-    private static final ObserveMode OBSERVE_MODE = ObservedGate.observeMode(BREAKER, OBSERVED, Breaker.REASON);
+    private static final ObserveMode OBSERVE_MODE =
+            ObservedGate.observeMode(BREAKER, new TwinStates<>(STATE, OBSERVED), Breaker.REASON);
 
     private BreakerPolicy() {
         super(SETTINGS);
@@ -108,9 +114,18 @@ public final class BreakerPolicy extends Policy {
 
     @Override
     public void addStatus(DependencyState dependency, StatusSink status) {
-        KeyedBreakers breakers = STATE.of(dependency);
-        StatusSink breaker = status.section("breaker")
-                .with("state", breakers.state().tag())
+        describe(STATE.of(dependency), status.section("breaker"));
+    }
+
+    /** Shows the observed breaker in that place, marked as such, if no method enforces one. */
+    public static void addStatusIfOnlyObserved(DependencyState dependency, StatusSink status) {
+        if (dependency.observed().contains(BREAKER) && !dependency.uses(BREAKER)) {
+            describe(OBSERVED.of(dependency), status.section("breaker").with("observed", true));
+        }
+    }
+
+    private static void describe(KeyedBreakers breakers, StatusSink breaker) {
+        breaker.with("state", breakers.state().tag())
                 .with("keys", breakers.keys())
                 .with("openKeys", breakers.openKeys());
         breakers.addWindowStatus(breaker);

@@ -22,10 +22,10 @@ public final class KeyedBreakers implements Gate, SharedState.Retiring {
 
     private final Clock clock;
     private final RandomSource random;
-    private final Changes changes;
     private final Breaker unkeyed;
     private final Cache<Object, Breaker> known;
     private final Cache<Object, Breaker> tripped;
+    private volatile Changes changes;
     private volatile BreakerSettings settings;
 
     public KeyedBreakers(Settings settings, Clock clock, RandomSource random, Changes changes) {
@@ -61,6 +61,28 @@ public final class KeyedBreakers implements Gate, SharedState.Retiring {
         }
         unkeyed.adopt(adopted);
         awaitHalfOpen(unkeyed);
+        return this;
+    }
+
+    /**
+     * For a switch between enforcing and observing; a listener of the kind that it has changes nothing. If it has tripped,
+     * the old listener hears that it has closed, and the new one that it has opened.
+     */
+    KeyedBreakers heardBy(Changes next) {
+        Changes old = changes;
+        if ((old instanceof Announcer) == (next instanceof Announcer)) {
+            return this;
+        }
+        BreakerState state = state();
+        changes = next;
+        if (state != BreakerState.CLOSED) {
+            old.changed(state, BreakerState.CLOSED);
+            next.changed(BreakerState.CLOSED, BreakerState.OPEN);
+            if (state == BreakerState.HALF_OPEN) {
+                next.changed(BreakerState.OPEN, state);
+            }
+            awaitHalfOpen(unkeyed);
+        }
         return this;
     }
 

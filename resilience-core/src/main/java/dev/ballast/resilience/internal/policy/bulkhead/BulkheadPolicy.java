@@ -14,6 +14,7 @@ import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.pipeline.SharedState;
 import dev.ballast.resilience.internal.pipeline.Stage;
 import dev.ballast.resilience.internal.pipeline.StatusSink;
+import dev.ballast.resilience.internal.pipeline.TwinStates;
 import dev.ballast.resilience.internal.pipeline.gate.GateStage;
 import dev.ballast.resilience.internal.pipeline.observe.ObservedGate;
 import dev.ballast.resilience.internal.settings.Setting;
@@ -39,7 +40,7 @@ public final class BulkheadPolicy extends Policy {
             new SharedState<>(SETTINGS, BulkheadPolicy::create, BulkheadPolicy::change);
 
     private static final ObserveMode OBSERVE_MODE =
-            ObservedGate.observeMode(BULKHEAD, STATE.twin(), Bulkhead.FULL.reason());
+            ObservedGate.observeMode(BULKHEAD, TwinStates.of(STATE), Bulkhead.FULL.reason());
 
     private BulkheadPolicy() {
         super(SETTINGS);

@@ -32,7 +32,7 @@ public final class HedgePolicy extends Policy {
     public static final String HEDGES = "hedges";
 
     private static final ObserveMode OBSERVE_MODE = new ObserveMode(
-            ObservingStage.layer(ObservedHedge::new), List.of(ObservedHedge.ACTION), RetryPolicy.OBSERVED_BUDGET);
+            ObservingStage.layer(ObservedHedge::new), List.of(ObservedHedge.ACTION), RetryPolicy.BUDGETS);
 
     private HedgePolicy() {
         super(SETTINGS);

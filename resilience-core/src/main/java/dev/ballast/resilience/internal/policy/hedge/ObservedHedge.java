@@ -23,7 +23,7 @@ final class ObservedHedge implements ObservingStage.Observer {
 
     ObservedHedge(MethodContext method) {
         this.method = method;
-        budget = RetryPolicy.OBSERVED_BUDGET.holder(method);
+        budget = RetryPolicy.BUDGETS.observed().holder(method);
         delay = new HedgeDelay(method);
         paysFirstAttempts = !method.observes(RetryPolicy.RETRY);
         mayRepeatWrites = method.settings.get(RetryPolicy.IDEMPOTENCY) == Idempotency.NATURAL;

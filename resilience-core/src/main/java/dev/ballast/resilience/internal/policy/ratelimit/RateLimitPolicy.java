@@ -14,6 +14,7 @@ import dev.ballast.resilience.internal.pipeline.ResolvedMethod;
 import dev.ballast.resilience.internal.pipeline.SharedState;
 import dev.ballast.resilience.internal.pipeline.Stage;
 import dev.ballast.resilience.internal.pipeline.StatusSink;
+import dev.ballast.resilience.internal.pipeline.TwinStates;
 import dev.ballast.resilience.internal.pipeline.gate.Gate;
 import dev.ballast.resilience.internal.pipeline.gate.GateStage;
 import dev.ballast.resilience.internal.pipeline.observe.ObservedGate;
@@ -127,12 +128,14 @@ public final class RateLimitPolicy extends Policy {
     }
 
     private static ObserveMode observing() {
-        ObserveMode ofGate = ObservedGate.observeMode(RATE_LIMIT, OBSERVED, RateLimiter.REASON);
+        // In Redis each mode has buckets of its own, which other instances go on using.
+        TwinStates<Gate> states = new TwinStates<>(STATE, OBSERVED, settings -> !isShared(settings));
+        ObserveMode ofGate = ObservedGate.observeMode(RATE_LIMIT, states, RateLimiter.REASON);
         Layer layer = (method, next) -> {
             prepareStore(method);
             return ofGate.layer().wrap(method, next);
         };
-        return new ObserveMode(layer, ofGate.actions(), OBSERVED);
+        return new ObserveMode(layer, ofGate.actions(), states);
     }
 
     private static Gate limiter(DependencyState dependency, boolean observed) {

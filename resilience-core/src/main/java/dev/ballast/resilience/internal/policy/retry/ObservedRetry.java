@@ -22,7 +22,7 @@ final class ObservedRetry implements ObservingStage.Observer {
     ObservedRetry(MethodContext method) {
         this.method = method;
         rules = new RetryRules(method);
-        budget = RetryPolicy.OBSERVED_BUDGET.holder(method);
+        budget = RetryPolicy.BUDGETS.observed().holder(method);
     }
 
     @Override

@@ -18,6 +18,7 @@ import dev.ballast.resilience.internal.pipeline.ResolvedMethod;
 import dev.ballast.resilience.internal.pipeline.SharedState;
 import dev.ballast.resilience.internal.pipeline.Stage;
 import dev.ballast.resilience.internal.pipeline.StatusSink;
+import dev.ballast.resilience.internal.pipeline.TwinStates;
 import dev.ballast.resilience.internal.pipeline.observe.ObservingStage;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
 import dev.ballast.resilience.internal.settings.Setting;
@@ -107,10 +108,10 @@ public final class RetryPolicy extends Policy {
             (old, each) -> old.changedTo(each.settings()));
 
     /** What observed retries and hedges spend. */
-    public static final SharedState<RetryBudget> OBSERVED_BUDGET = BUDGET.twin();
+    public static final TwinStates<RetryBudget> BUDGETS = TwinStates.of(BUDGET);
 
     private static final ObserveMode OBSERVE_MODE =
-            new ObserveMode(ObservingStage.layer(ObservedRetry::new), List.of(ObservedRetry.ACTION), OBSERVED_BUDGET);
+            new ObserveMode(ObservingStage.layer(ObservedRetry::new), List.of(ObservedRetry.ACTION), BUDGETS);
 
     private RetryPolicy() {
         super(SETTINGS, BUDGET_SETTINGS);

@@ -10,6 +10,7 @@ import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.pipeline.SharedState;
 import dev.ballast.resilience.internal.pipeline.Stage;
 import dev.ballast.resilience.internal.pipeline.StatusSink;
+import dev.ballast.resilience.internal.pipeline.TwinStates;
 import dev.ballast.resilience.internal.pipeline.gate.GateStage;
 import dev.ballast.resilience.internal.pipeline.observe.ObservedGate;
 import dev.ballast.resilience.internal.settings.Setting;
@@ -40,7 +41,7 @@ public final class ThrottlePolicy extends Policy {
             (old, each) -> old.changedTo(each.settings()));
 
     private static final ObserveMode OBSERVE_MODE =
-            ObservedGate.observeMode(THROTTLE, STATE.twin(), Throttle.THROTTLED.reason());
+            ObservedGate.observeMode(THROTTLE, TwinStates.of(STATE), Throttle.THROTTLED.reason());
 
     private ThrottlePolicy() {
         super(SETTINGS);

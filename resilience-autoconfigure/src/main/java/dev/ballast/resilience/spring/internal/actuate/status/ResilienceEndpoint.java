@@ -6,6 +6,7 @@ import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.pipeline.Policy;
+import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
 import dev.ballast.resilience.internal.settings.InvalidSettingsException;
 import dev.ballast.resilience.spring.internal.actuate.report.DependencyProfile;
 import dev.ballast.resilience.spring.internal.actuate.report.DisplayText;
@@ -118,11 +119,13 @@ public final class ResilienceEndpoint {
 
     private JsonFields describe(DependencyProfile profile, List<Finding> findings) {
         DependencyState state = profile.state();
+        JsonFields live = LiveState.of(state, engine.platform().clock().nanoTime());
+        BreakerPolicy.addStatusIfOnlyObserved(state, live);
         SettingsView settings = new SettingsView(engine, state);
         return new JsonFields()
                 .with("name", profile.name())
                 .with("criticality", profile.criticality())
-                .with("state", LiveState.of(state, engine.platform().clock().nanoTime()))
+                .with("state", live)
                 .with("settings", settings.shared())
                 .with("overrides", settings.overrides())
                 .with(

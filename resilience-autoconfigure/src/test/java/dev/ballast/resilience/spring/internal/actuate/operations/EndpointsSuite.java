@@ -121,7 +121,8 @@ abstract class EndpointsSuite {
         assertThat(observed.at("/methods/0/observing")).isEqualTo(observed.at("/state/observing"));
         assertThat(observed.at("/state/observed/breaker-open").asLong()).isEqualTo(before + 5);
         assertThat(observed.at("/state/observedBreaker").asText()).isEqualTo("open");
-        assertThat(observed.at("/state/breaker").isMissingNode()).isTrue();
+        assertThat(observed.at("/state/breaker"))
+                .isEqualTo(Rig.json(Map.of("observed", true, "state", "open", "keys", 0, "openKeys", 0)));
         assertThat(observed.at("/settings/breaker.probes/value").asInt()).isEqualTo(2);
         assertThat(Served.json(served.send("DELETE", path, ""))
                         .at("/state/observedBreaker")

@@ -22,7 +22,7 @@ import org.openjdk.jmh.runner.options.TimeValue;
 
 /**
  * Measures every call beside its peers, and prints the ratios. With the argument {@code quick}, only the pairs that have
- * a goal, in under five minutes.
+ * a goal, in under five minutes. With {@code stack}, only the annotated stack, in four.
  */
 public final class Speed {
 
@@ -30,7 +30,8 @@ public final class Speed {
     private static final Pattern NOT_QUICK = Pattern.compile("Without|ScaledCalls");
     private static final List<Pair> PAIRS = List.of(
             new Pair("Annotated stack", "BallastCalls.stack", "Resilience4j", "Resilience4jCalls.stack"),
-            new Pair("Annotated stack", "BallastCalls.stack", "empty proxy", "FloorCalls.emptyProxy"),
+            new Pair("Annotated stack, timer off", "UntimedCalls.stack", "Resilience4j", "Resilience4jCalls.stack"),
+            new Pair("Annotated stack, timer off", "UntimedCalls.stack", "empty proxy", "FloorCalls.emptyProxy"),
             new Pair("Annotated retry", "BallastCalls.retry", "Spring Retry", "SpringRetryCalls.retry"),
             new Pair(
                     "Annotated retry",
@@ -57,12 +58,14 @@ public final class Speed {
     public static void main(String[] arguments) throws RunnerException {
         boolean quick = List.of(arguments).contains("quick");
         int cores = Runtime.getRuntime().availableProcessors();
-        Map<String, Cost> alone = measure("Calls", 1, quick);
-        Map<String, Cost> together = measure("(?<!Scaled)Calls", cores, quick);
+        boolean stack = List.of(arguments).contains("stack");
+        String calls = stack ? "Calls\\.stack" : "Calls\\.";
+        Map<String, Cost> alone = measure(calls, 1, quick);
+        Map<String, Cost> together = measure("(?<!Scaled)" + calls, cores, quick);
 
-        print("One thread", alone, quick);
-        print(cores + " threads", together, quick);
-        if (quick) {
+        print("One thread", alone);
+        print(cores + " threads", together);
+        if (quick || stack) {
             return;
         }
         System.out.printf("%n| Scale | Ballast |%n|---|---|%n");
@@ -72,10 +75,10 @@ public final class Speed {
     }
 
     /** In rounds, so that a slow spell of the machine does not fall on one benchmark alone. */
-    private static Map<String, Cost> measure(String classes, int threads, boolean quick) throws RunnerException {
+    private static Map<String, Cost> measure(String names, int threads, boolean quick) throws RunnerException {
         Map<String, List<Cost>> iterations = new HashMap<>();
         for (int round = 0; round < (quick ? 1 : ROUNDS); round++) {
-            for (RunResult result : run(classes, threads, quick)) {
+            for (RunResult result : run(names, threads, quick)) {
                 String name = result.getParams()
                                 .getBenchmark()
                                 .substring(Speed.class.getPackageName().length() + 1)
@@ -97,12 +100,12 @@ public final class Speed {
         return medians;
     }
 
-    private static Collection<RunResult> run(String classes, int threads, boolean quick) throws RunnerException {
+    private static Collection<RunResult> run(String names, int threads, boolean quick) throws RunnerException {
         OptionsBuilder options = new OptionsBuilder();
         if (quick) {
             options.exclude(NOT_QUICK.pattern());
         }
-        return new Runner(options.include(classes + "\\.")
+        return new Runner(options.include(names)
                         .mode(Mode.AverageTime)
                         .timeUnit(TimeUnit.NANOSECONDS)
                         .threads(threads)
@@ -118,11 +121,11 @@ public final class Speed {
                 .run();
     }
 
-    private static void print(String title, Map<String, Cost> costs, boolean quick) {
+    private static void print(String title, Map<String, Cost> costs) {
         System.out.printf(
                 "%n| %s | Ballast | Beside | Its cost | Time | Allocation |%n|---|---|---|---|---|---|%n", title);
         for (Pair pair : PAIRS) {
-            if (quick && NOT_QUICK.matcher(pair.theirs).find()) {
+            if (!costs.containsKey(pair.theirs)) {
                 continue;
             }
             Cost ours = Objects.requireNonNull(costs.get(pair.ours));

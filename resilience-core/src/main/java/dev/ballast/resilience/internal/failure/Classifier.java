@@ -111,6 +111,11 @@ public final class Classifier {
         return result == null ? null : classifyResult(result);
     }
 
+    /** Whether any rule could find fault with a result of that class. */
+    public boolean judgesResultsOf(Class<?> type) {
+        return Stream.of(resultRules).anyMatch(rule -> rule.concerns(type));
+    }
+
     /** Null for a good result. */
     public @Nullable Verdict classifyResult(Object result) {
         for (ClassifierRule.ForResults rule : resultRules) {

@@ -26,6 +26,9 @@ public final class AttemptJudge {
     private final DependencyRecovery recovery;
     // Not volatile: a thread that misses the write only works out the same value again.
     private @Nullable Preferred preferred;
+    // Nor are these. They are the class of the first result, which most methods keep to, and the same if no rule judges it.
+    private @Nullable Class<?> firstType;
+    private @Nullable Class<?> harmlessType;
 
     public AttemptJudge(MethodContext method) {
         this.method = method;
@@ -36,8 +39,9 @@ public final class AttemptJudge {
     @Nullable
     Object returned(@Nullable Object result, Scope scope, long began) {
         List<FailureClassifier> first = preferred();
-        boolean nothingToJudge =
-                result == null && (first.isEmpty() || !method.target.nullIsAResult(MethodContext.input(scope)));
+        boolean nothingToJudge = result == null
+                ? first.isEmpty() || !method.target.nullIsAResult(MethodContext.input(scope))
+                : first.isEmpty() && harmless(result.getClass());
         Verdict verdict = nothingToJudge ? null : classifier.classifyResult(result, first);
         if (verdict == null) {
             recovery.answered(began);
@@ -45,6 +49,17 @@ public final class AttemptJudge {
         }
         Failure failure = Failure.returned(result, result == null ? verdict : method.target.review(result, verdict));
         return method.excuseIfShortOfTime(failure, scope, began, method.clock.nanoTime());
+    }
+
+    private boolean harmless(Class<?> type) {
+        if (type == harmlessType) {
+            return true;
+        }
+        if (firstType == null) {
+            firstType = type;
+            harmlessType = classifier.judgesResultsOf(type) ? null : type;
+        }
+        return false;
     }
 
     /** For what was thrown on this very thread, whose interrupt flag is then of interest. */

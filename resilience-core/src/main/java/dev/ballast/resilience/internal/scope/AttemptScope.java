@@ -2,6 +2,7 @@ package dev.ballast.resilience.internal.scope;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,8 @@ public final class AttemptScope extends Scope {
     private final Thread thread = Thread.currentThread();
     private volatile int uncommitted;
     private volatile boolean givenUp;
-    private volatile List<Object> sessions = List.of();
+    // No initial value: writing a volatile field would cost every attempt a memory fence.
+    private volatile @Nullable List<Object> sessions;
 
     public AttemptScope(Scope parent) {
         super(parent, parent.deadline());
@@ -31,7 +33,7 @@ public final class AttemptScope extends Scope {
     public static void noteRead(@Nullable Scope at, Object session) {
         for (Scope scope = at; scope != null; scope = scope.parent) {
             if (scope instanceof AttemptScope attempt && attempt.beganOnThisThread() && !attempt.readFrom(session)) {
-                List<Object> more = new ArrayList<>(attempt.sessions);
+                List<Object> more = new ArrayList<>(Objects.requireNonNullElse(attempt.sessions, List.of()));
                 more.add(session);
                 attempt.sessions = more;
             }
@@ -41,7 +43,7 @@ public final class AttemptScope extends Scope {
     /** See {@link #noteRead}. An attempt that has used too many sessions to list is taken to have read from all. */
     public boolean readFrom(Object session) {
         List<Object> known = sessions;
-        return known.size() == MAX_SESSIONS || known.contains(session);
+        return known != null && (known.size() == MAX_SESSIONS || known.contains(session));
     }
 
     /** From now on no thread that works for this attempt may write. Call it before looking at what was written. */

@@ -92,6 +92,11 @@ class TargetTest {
                             }
 
                             @Override
+                            public boolean hasKeyFor(Policy asked) {
+                                return true;
+                            }
+
+                            @Override
                             public Object key(Policy asked, Object input) {
                                 throw new ArithmeticException();
                             }

@@ -39,9 +39,10 @@ public final class AttemptTimes {
         if (period == null || period.overAt(now)) {
             period = periodAt(now, began);
         }
+        long busyFor = nanos * period.tally.record(failure, outcome, nanos, drilled);
         // Of two threads that race here, the shorter attempt may win. The error is less than one attempt.
-        if (period.tally.record(failure, outcome, nanos, drilled) && busyThen + nanos > busy.get()) {
-            busy.lazySet(busyThen + nanos);
+        if (busyFor > 0 && busyThen + busyFor > busy.get()) {
+            busy.lazySet(busyThen + busyFor);
         }
         sinks.record(outcome, nanos);
     }

@@ -13,8 +13,8 @@ final class Histogram {
 
     private final AtomicIntegerArray counts = new AtomicIntegerArray(BUCKETS);
 
-    void record(long nanos) {
-        counts.getAndIncrement(bucketOf(Math.min(nanos, LONGEST)));
+    void record(long nanos, int times) {
+        counts.getAndAdd(bucketOf(Math.min(nanos, LONGEST)), times);
     }
 
     void add(Histogram other) {

@@ -25,12 +25,14 @@ public final class GateStage extends Stage.Around {
     private final Policy policy;
     private final SharedState.Holder<? extends Gate> gate;
     private final boolean anotherGateFollows;
+    private final boolean keyed;
 
     public GateStage(Policy policy, SharedState<? extends Gate> state, MethodContext method, Stage next) {
         super(method, next);
         this.policy = policy;
         gate = state.holder(method);
         anotherGateFollows = next.find(GateStage.class) != null;
+        keyed = method.target.hasKeyFor(policy);
     }
 
     @Override
@@ -99,7 +101,7 @@ public final class GateStage extends Stage.Around {
     /** The call's key for this policy, or the failure to work it out. */
     private @Nullable Object key(CallScope call) {
         try {
-            Object key = method.target.key(policy, call.input());
+            Object key = keyed ? method.target.key(policy, call.input()) : null;
             return key == null ? null : gate.get().hold(key);
         } catch (RuntimeException badKey) {
             return callersMistake(badKey);

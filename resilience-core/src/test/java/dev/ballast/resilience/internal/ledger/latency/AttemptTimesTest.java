@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -39,7 +40,7 @@ class AttemptTimesTest {
     void aPercentileIsAtMostASixteenthTooHigh() {
         for (long nanos = 0; nanos < 7200 * Nanos.SECOND; nanos += nanos / 7 + 1) {
             Histogram histogram = new Histogram();
-            histogram.record(nanos);
+            histogram.record(nanos, 1);
 
             assertThat(histogram.atRank(1)).isBetween(nanos, nanos + nanos / 16);
         }
@@ -56,6 +57,24 @@ class AttemptTimesTest {
         assertThat(recent.p90()).isBetween(89 * MILLI, 97 * MILLI);
         assertThat(recent.max()).isBetween(recent.p99(), 107 * MILLI);
         assertThat(times.recent(now + 60 * Nanos.SECOND).samples()).isZero();
+    }
+
+    @Test
+    void aFloodOfQuickAttemptsIsSampledButEverySlowOneCountsAndTheSinkHearsOfAll() {
+        LongAdder heard = new LongAdder();
+        times.addSink(this, (outcome, nanos) -> heard.increment());
+
+        for (int call = 1; call <= 1_000_000; call++) {
+            long takes = call == 900_000 ? 50 * MILLI : 1000;
+            times.record(null, now, times.busy(), now + takes, false);
+            now += takes;
+        }
+
+        assertThat(heard.sum()).isEqualTo(1_000_000);
+        // Nine standard deviations.
+        assertThat(times.recent(now).samples()).isCloseTo(1_000_000, within(70_000L));
+        assertThat(times.recent(now).max()).isBetween(50 * MILLI, 54 * MILLI);
+        assertThat(suggestion().maxConcurrent()).isEqualTo(12);
     }
 
     @Test

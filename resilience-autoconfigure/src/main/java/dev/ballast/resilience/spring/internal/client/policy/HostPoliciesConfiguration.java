@@ -42,12 +42,7 @@ public final class HostPoliciesConfiguration {
     @Bean
     @ConditionalOnBallastEnabled
     ClassifierRule.ForResults ballastReceivedResponseRule(ResponseClassifier statuses) {
-        return result -> {
-            // Tests for classes are faster than one for their interface, and every protected call comes by here.
-            ResponseHead head = result instanceof Received.Whole<?> whole
-                    ? whole.head()
-                    : result instanceof OpenResponse<?> open ? open.head() : null;
-            return head == null ? null : statuses.judge(head.status(), head.headers());
-        };
+        return ClassifierRule.ForResults.of(
+                Received.class, received -> statuses.judge(received.head().status(), received.head().headers()));
     }
 }

@@ -58,10 +58,9 @@ public final class ResponseRulesConfiguration {
 
         @Bean
         ClassifierRule.ForResults ballastResponseEntityRule(ResponseClassifier statuses) {
-            return result -> result instanceof ResponseEntity<?> response
-                            && response.getStatusCode().value() >= 400
+            return ClassifierRule.ForResults.of(ResponseEntity.class, response -> response.getStatusCode().value() >= 400
                     ? statuses.judge(response.getStatusCode().value(), of(response.getHeaders()))
-                    : null;
+                    : null);
         }
 
         static ResponseClassifier.Headers of(@Nullable HttpHeaders headers) {
@@ -97,10 +96,8 @@ public final class ResponseRulesConfiguration {
 
         @Bean
         ClassifierRule.ForResults ballastFeignResponseRule(ResponseClassifier statuses) {
-            return result -> result instanceof Response response
-                    ? statuses.judge(
-                            response.status(), visitor -> response.headers().forEach(visitor))
-                    : null;
+            return ClassifierRule.ForResults.of(Response.class, response -> statuses.judge(
+                            response.status(), visitor -> response.headers().forEach(visitor)));
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.ballast.resilience.spring.internal.method.advice;
 import java.lang.reflect.Proxy;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.Advisor;
 import org.springframework.aop.SpringProxy;
 import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.aop.framework.Advised;
@@ -46,7 +47,11 @@ final class BeanProxyFactory extends ProxyProcessorSupport {
         }
         ProxyFactory factory = factoryFor(bean.getClass(), name, protectedBean);
         factory.setTarget(bean);
-        return factory.getProxy(loaderFor(bean.getClass()));
+        Object proxy = factory.getProxy(loaderFor(bean.getClass()));
+        // Empties Spring's cache of advice, so that its keys are the very methods that the proxy passes, and not equal ones.
+        Advisor policies = factory.getAdvisors()[0];
+        factory.replaceAdvisor(policies, policies);
+        return proxy;
     }
 
     /** The class that {@link #wrap} would make, for ahead-of-time processing. */

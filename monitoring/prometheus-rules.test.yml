@@ -185,3 +185,25 @@ tests:
         exp_alerts:
           - exp_labels: {job: shop, dependency: reviews, severity: ticket}
             exp_annotations: {summary: "A fallback for reviews in shop threw. The log has its stack trace."}
+
+  - name: a block that stays on one instance raises a ticket until it is lifted, and a short one does not
+    interval: 1m
+    input_series:
+      - series: resilience_blocked{job="shop", instance="a", dependency="reviews"}
+        values: 1+0x10 0+0x50
+      - series: resilience_blocked{job="shop", instance="b", dependency="reviews"}
+        values: 1+0x40 0+0x20
+      - series: resilience_blocked{job="shop", instance="a", dependency="prices"}
+        values: 1+0x20 0+0x40
+    alert_rule_test:
+      - eval_time: 25m
+        alertname: BallastDependencyStaysBlocked
+        exp_alerts: []
+      - eval_time: 35m
+        alertname: BallastDependencyStaysBlocked
+        exp_alerts:
+          - exp_labels: {job: shop, dependency: reviews, severity: ticket}
+            exp_annotations: {summary: "reviews has been blocked in shop for 30 minutes. Its endpoint shows what blocks it."}
+      - eval_time: 45m
+        alertname: BallastDependencyStaysBlocked
+        exp_alerts: []

@@ -101,3 +101,10 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "A fallback for {{ $labels.dependency }} in {{ $labels.job }} threw. The log has its stack trace."
+
+      - alert: BallastDependencyStaysBlocked
+        expr: max by (job, dependency) (resilience_blocked) == 1
+        for: 30m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.dependency }} has been blocked in {{ $labels.job }} for 30 minutes. Its endpoint shows what blocks it."

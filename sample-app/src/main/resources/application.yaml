@@ -21,6 +21,7 @@ management:
   endpoint:
     drills.access: unrestricted
     resilience.access: unrestricted
+  metrics.distribution.percentiles-histogram.resilience.attempts: true
 
 resilience:
   degradation.header: true

@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -34,6 +35,8 @@ class MonitoringTest extends RunningShop {
         shop.get("/products/sku-1");
         ballast.fail("reviews");
         Visitor.crowd(1, 20, () -> shop.get("/products/sku-1"));
+        override("personalization", "blocked", "true");
+        override("prices", "observe", "retry");
         ballast.fail("prices");
         shop.get("/products/sku-1");
         inFlight.awaitNone();
@@ -45,11 +48,7 @@ class MonitoringTest extends RunningShop {
     void everyPanelHasDataAndTheLabelsOfItsLegend() throws Exception {
         Set<String> queries = new LinkedHashSet<>();
         for (JsonNode target : targets()) {
-            String query = target.required("expr")
-                    .asText()
-                    .replace("$job", "shop")
-                    .replace("$__rate_interval", "5m")
-                    .replace("$__range", "1h");
+            String query = queryOf(target);
             queries.add(query);
             queries.addAll(matches(SELECTOR, query));
             for (String label :
@@ -62,12 +61,29 @@ class MonitoringTest extends RunningShop {
     }
 
     @Test
+    void theSlowAttemptsAreAPercentileWithBucketsAndAMaximumWithout() throws Exception {
+        String query = targets().stream()
+                .map(MonitoringTest::queryOf)
+                .filter(each -> each.contains("_bucket"))
+                .collect(Collectors.joining());
+        String p99 = "(" + query + ") and on (statistic) label_replace(vector(1), 'statistic', 'p99', '', '')";
+        String max = p99.replace("'p99'", "'max'");
+
+        assertThat(prometheus.complaintsAbout(List.of(p99, "absent(" + max + ")"), directory))
+                .isEmpty();
+        assertThat(prometheus.withoutBuckets().complaintsAbout(List.of(max, "absent(" + p99 + ")"), directory))
+                .isEmpty();
+    }
+
+    @Test
     void everySeriesOfTheRulesExistsAndTheIncidentRaisesItsAlerts() throws Exception {
         String rules = Files.readString(RULES).replaceAll("(?m)^ *(#|summary:).*$", "");
         Set<String> queries = new LinkedHashSet<>(matches(SELECTOR, rules));
         assertThat(queries).contains("resilience_slo_objective", "job_sli:resilience_burn:rate5m");
         queries.add("ALERTS{alertname='BallastAvailabilityBurnsFast', alertstate='firing', severity='page'}");
         queries.add("ALERTS{alertname='BallastCompletenessBurns', alertstate='firing', severity='ticket'}");
+        queries.add(
+                "ALERTS{alertname='BallastDependencyStaysBlocked', alertstate='firing', dependency='personalization'}");
 
         assertThat(prometheus.complaintsAbout(queries, directory)).isEmpty();
     }
@@ -80,6 +96,20 @@ class MonitoringTest extends RunningShop {
                 "sum by (reasons) (degraded_responses_total) unless on (reasons) vector(1)");
 
         assertThat(prometheus.complaintsAbout(wrong, directory)).contains(wrong);
+    }
+
+    private void override(String dependency, String setting, String value) {
+        String json = "{\"setting\": \"%s\", \"value\": \"%s\"}".formatted(setting, value);
+        assertThat(shop.send("POST", "/actuator/resilience/" + dependency, json).status())
+                .isEqualTo(200);
+    }
+
+    private static String queryOf(JsonNode target) {
+        return target.required("expr")
+                .asText()
+                .replace("$job", "shop")
+                .replace("$__rate_interval", "5m")
+                .replace("$__range", "1h");
     }
 
     private static List<JsonNode> targets() throws IOException {

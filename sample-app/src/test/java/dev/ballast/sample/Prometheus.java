@@ -29,6 +29,11 @@ record Prometheus(Path rules, String earlierScrape, String laterScrape) {
         return complaintsOfTests(file);
     }
 
+    /** As if the application had not asked for histograms. */
+    Prometheus withoutBuckets() {
+        return new Prometheus(rules, earlierScrape, laterScrape.replaceAll("(?m)^\\w+_bucket\\{.*$", ""));
+    }
+
     /** Runs a file of promtool's unit tests. Returns nothing if they pass. */
     static String complaintsOfTests(Path file) throws IOException, InterruptedException {
         Process promtool = new ProcessBuilder(
@@ -54,7 +59,7 @@ record Prometheus(Path rules, String earlierScrape, String laterScrape) {
         Map<String, Double> earlier = samples(earlierScrape);
         return samples(laterScrape).entrySet().stream()
                 .map(sample -> {
-                    boolean counter = sample.getKey().contains("_total{");
+                    boolean counter = sample.getKey().matches("\\w+_(total|count|sum|bucket)\\{.*");
                     double growth = counter ? sample.getValue() - earlier.getOrDefault(sample.getKey(), 0.0) : 0;
                     String values = String.format(Locale.ROOT, "%f+%fx70", sample.getValue(), growth);
                     return Map.of("series", sample.getKey(), "values", values);

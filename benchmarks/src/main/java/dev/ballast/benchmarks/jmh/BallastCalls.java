@@ -42,7 +42,10 @@ public class BallastCalls {
         MeterRegistry meters = application.getBean(MeterRegistry.class);
         Tags successes = Tags.of("dependency", "ballastCalls.Client", "outcome", "success");
         Applications.expect(
-                (long) meters.get("resilience.calls").tags(successes).functionCounter().count(),
+                (long) meters.get("resilience.calls")
+                        .tags(successes)
+                        .functionCounter()
+                        .count(),
                 meters.get("resilience.attempts").tags(successes).timer().count());
     }
 

@@ -22,7 +22,10 @@ public class UntimedCalls {
         BallastCalls.checkPolicies(client);
         Applications.expect(
                 List.of(),
-                List.copyOf(application.getBean(MeterRegistry.class).find("resilience.attempts").meters()));
+                List.copyOf(application
+                        .getBean(MeterRegistry.class)
+                        .find("resilience.attempts")
+                        .meters()));
     }
 
     @Benchmark

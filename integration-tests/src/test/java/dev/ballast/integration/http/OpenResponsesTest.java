@@ -13,6 +13,7 @@ import dev.ballast.resilience.CallRejectedException;
 import dev.ballast.resilience.TimeLimitException;
 import dev.ballast.resilience.UnknownOutcomeException;
 import dev.ballast.resilience.internal.engine.Engine;
+import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.internal.time.Platform;
 import dev.ballast.resilience.internal.time.VirtualTime;
 import java.io.ByteArrayInputStream;
@@ -22,6 +23,7 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -226,6 +228,51 @@ class OpenResponsesTest {
                         .value())
                 .isEqualTo(503);
         assertThat(down.requests()).hasSize(1);
+    }
+
+    @Test
+    void aStreamedBodyIsTimedUntilItEnds() throws IOException {
+        start("bulkhead");
+        ClientHttpResponse download = open(stream("application/octet-stream"));
+        List<String> timed = timedAttempts();
+
+        time.advance(Duration.ofSeconds(3));
+        assertThat(timed).isEmpty();
+        parts.tryEmitComplete();
+        download.getBody().readAllBytes();
+        download.close();
+
+        assertThat(timed).containsExactly("success 3");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"REST_JDK", "REST_APACHE", "WEB_REACTOR", "FEIGN_OKHTTP"})
+    void eachRequestToAHostIsOneTimedAttempt(ClientKind client) {
+        start("bulkhead");
+        parts.tryEmitComplete();
+        ClientKind.Sender sender = client.create(context);
+
+        URI recovering = PARTNER.route(status(503), status(504), status(200)).uri();
+        assertThatThrownBy(() -> sender.get(recovering)).hasMessageContaining("503");
+        assertThatThrownBy(() -> sender.get(recovering)).hasMessageContaining("504");
+        sender.get(recovering);
+        sender.get(stream("text/plain"));
+
+        List<String> timed = timedAttempts();
+        await().untilAsserted(
+                        () -> assertThat(timed).containsExactly("failure 0", "timeout 0", "success 0", "success 0"));
+    }
+
+    /** The outcome and the seconds of the host's attempts, so far and from now on. */
+    private List<String> timedAttempts() {
+        List<String> timed = new CopyOnWriteArrayList<>();
+        context.getBean(Engine.class)
+                .dependencies()
+                .get(0)
+                .counters()
+                .times()
+                .addSink(timed, (outcome, nanos) -> timed.add(outcome.tag() + " " + nanos / Nanos.SECOND));
+        return timed;
     }
 
     private void start(String policies, String... defaults) {

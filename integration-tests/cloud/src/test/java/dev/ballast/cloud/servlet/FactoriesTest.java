@@ -77,6 +77,22 @@ class FactoriesTest {
         });
     }
 
+    @Test
+    void theAttemptsOfABreakerAreTimed() {
+        application.run(context -> {
+            blocking(context, "search").run(() -> "found");
+
+            Engine engine = context.getBean(Engine.class);
+            long now = engine.platform().clock().nanoTime();
+            assertThat(engine.dependency("search")
+                            .counters()
+                            .times()
+                            .recent(now)
+                            .samples())
+                    .isOne();
+        });
+    }
+
     @ParameterizedTest
     @CsvSource({"critical", "optional"})
     void whatAFallbackThrowsReachesTheCallerAndIsNoDegradation(String criticality) {

@@ -26,7 +26,8 @@ public final class AttemptJudge {
     private final DependencyRecovery recovery;
     // Not volatile: a thread that misses the write only works out the same value again.
     private @Nullable Preferred preferred;
-    // Nor are these. They are the class of the first result, which most methods keep to, and the same if no rule judges it.
+    // Nor are these. They are the class of the first result, which most methods keep to, and the same if no rule judges
+    // it.
     private @Nullable Class<?> firstType;
     private @Nullable Class<?> harmlessType;
 

@@ -79,7 +79,7 @@ class AttemptTimesTest {
 
     @Test
     void theExampleOfTheManual() {
-        Advice.Suggestion suggestion = new Advice.Suggestion(720_000, 121 * MILLI, 40 * MILLI, 200);
+        Advice.Suggestion suggestion = new Advice.Suggestion(720_000, 121_600_000, 40 * MILLI, 200);
 
         assertThat(suggestion.timeLimit()).isEqualTo("250ms");
         assertThat(suggestion.maxConcurrent()).isEqualTo(26);

@@ -43,6 +43,8 @@ public final class HostPoliciesConfiguration {
     @ConditionalOnBallastEnabled
     ClassifierRule.ForResults ballastReceivedResponseRule(ResponseClassifier statuses) {
         return ClassifierRule.ForResults.of(
-                Received.class, received -> statuses.judge(received.head().status(), received.head().headers()));
+                Received.class,
+                received ->
+                        statuses.judge(received.head().status(), received.head().headers()));
     }
 }

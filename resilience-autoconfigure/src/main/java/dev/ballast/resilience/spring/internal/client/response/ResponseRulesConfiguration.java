@@ -58,9 +58,11 @@ public final class ResponseRulesConfiguration {
 
         @Bean
         ClassifierRule.ForResults ballastResponseEntityRule(ResponseClassifier statuses) {
-            return ClassifierRule.ForResults.of(ResponseEntity.class, response -> response.getStatusCode().value() >= 400
-                    ? statuses.judge(response.getStatusCode().value(), of(response.getHeaders()))
-                    : null);
+            return ClassifierRule.ForResults.of(
+                    ResponseEntity.class,
+                    response -> response.getStatusCode().value() >= 400
+                            ? statuses.judge(response.getStatusCode().value(), of(response.getHeaders()))
+                            : null);
         }
 
         static ResponseClassifier.Headers of(@Nullable HttpHeaders headers) {
@@ -96,7 +98,9 @@ public final class ResponseRulesConfiguration {
 
         @Bean
         ClassifierRule.ForResults ballastFeignResponseRule(ResponseClassifier statuses) {
-            return ClassifierRule.ForResults.of(Response.class, response -> statuses.judge(
+            return ClassifierRule.ForResults.of(
+                    Response.class,
+                    response -> statuses.judge(
                             response.status(), visitor -> response.headers().forEach(visitor)));
         }
     }

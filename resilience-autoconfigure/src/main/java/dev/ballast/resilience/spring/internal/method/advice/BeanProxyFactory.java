@@ -48,7 +48,8 @@ final class BeanProxyFactory extends ProxyProcessorSupport {
         ProxyFactory factory = factoryFor(bean.getClass(), name, protectedBean);
         factory.setTarget(bean);
         Object proxy = factory.getProxy(loaderFor(bean.getClass()));
-        // Empties Spring's cache of advice, so that its keys are the very methods that the proxy passes, and not equal ones.
+        // Empties Spring's cache of advice, so that its keys are the very methods that the proxy passes, and not equal
+        // ones.
         Advisor policies = factory.getAdvisors()[0];
         factory.replaceAdvisor(policies, policies);
         return proxy;

@@ -3,6 +3,7 @@ package dev.ballast.resilience.spring.internal.actuate.meter;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ballast.resilience.Ballast;
 import dev.ballast.resilience.annotation.Bulkhead;
 import dev.ballast.resilience.annotation.Dependency;
 import dev.ballast.resilience.internal.engine.Engine;
@@ -31,6 +32,8 @@ import org.springframework.boot.actuate.autoconfigure.metrics.MetricsAutoConfigu
 import org.springframework.boot.actuate.autoconfigure.metrics.export.prometheus.PrometheusMetricsExportAutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Sinks;
 
 class AttemptTimerTest {
     private static final String NAME = "resilience.attempts";
@@ -64,6 +67,27 @@ class AttemptTimerTest {
                                     "resilience_attempts_seconds_count{outcome=\"success\",peer=\"reviews\"} 2",
                                     "resilience_attempts_seconds_sum{outcome=\"success\",peer=\"reviews\"} 0.03");
                 });
+    }
+
+    @Test
+    void aStreamIsTimedFromItsSubscriptionToItsEndAndAGuardAsAnyMethod() {
+        application().run(context -> {
+            Sinks.Many<String> items = Sinks.many().replay().all();
+            Flux<String> stream = context.getBean(Reviews.class).stream(items.asFlux());
+            rig.pass(5);
+            stream.subscribe();
+            stream.take(1).subscribe();
+            items.tryEmitNext("first");
+            rig.pass(2);
+            items.tryEmitComplete();
+            context.getBean(Ballast.class).guard("prices").bulkhead().build().call(() -> "price");
+
+            assertThat(context.getBean(PrometheusMeterRegistry.class).scrape().lines())
+                    .contains(
+                            "resilience_attempts_seconds_sum{dependency=\"reviews\",outcome=\"success\"} 2.0",
+                            "resilience_attempts_seconds_count{dependency=\"reviews\",outcome=\"abandoned\"} 1",
+                            "resilience_attempts_seconds_count{dependency=\"prices\",outcome=\"success\"} 1");
+        });
     }
 
     @ParameterizedTest
@@ -151,6 +175,11 @@ class AttemptTimerTest {
         @Bulkhead
         Object get(Callable<Object> work) throws Exception {
             return work.call();
+        }
+
+        @Bulkhead
+        Flux<String> stream(Flux<String> items) {
+            return items;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.suite;
 
+import dev.ballast.resilience.internal.scope.Scope;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.BREAKER;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.MINIMUM_CALLS;
 import static dev.ballast.resilience.internal.policy.fallback.FallbackPolicy.DEGRADE_EXCEPT;
@@ -51,6 +52,17 @@ public interface FallbackBehaviour extends Rigged {
         rig().pass(5000);
 
         assertThat(rig().engine.ballast().activeDegradations()).isEmpty();
+    }
+
+    @Test
+    default void theFallbackRunsInItsCallsScopeAfterRetriesARejectionAndAPassedDeadline() {
+        Scripted method = method(BREAKER, RETRY)
+                .fallback(failure -> Scope.current().call().site().dependency())
+                .will(down());
+
+        assertThat(method.calls(30)).map(Outcome::value).containsOnly(Rig.DEPENDENCY);
+        assertThat(rig().counters().rejections("breaker-open").sum()).isPositive();
+        assertThat(method.callWithin(0).value()).isEqualTo(Rig.DEPENDENCY);
     }
 
     @Test

@@ -13,6 +13,7 @@ final class CallPlan {
 
     final MethodContext method;
     final Stage head;
+    final boolean needsScopeAtOnce;
     private final CallSite site;
     private final long total;
 
@@ -23,6 +24,7 @@ final class CallPlan {
             stage = layers.get(i).wrap(method, stage);
         }
         head = stage;
+        needsScopeAtOnce = !head.needsScopeOnlyToFail();
         site = method.site;
         total = method.terms.totalLimit();
     }

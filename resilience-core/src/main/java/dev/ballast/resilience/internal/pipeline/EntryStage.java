@@ -21,9 +21,18 @@ public final class EntryStage extends Stage.Around {
     }
 
     @Override
+    public boolean needsScopeOnlyToFail() {
+        return next.needsScopeOnlyToFail();
+    }
+
+    @Override
     public @Nullable Object run(Scope scope, long now) {
         Failure refused = check(scope, now);
-        return refused == null ? next.run(scope, now) : refused;
+        if (refused == null) {
+            return next.run(scope, now);
+        }
+        Scope.swap(scope);
+        return refused;
     }
 
     @Override

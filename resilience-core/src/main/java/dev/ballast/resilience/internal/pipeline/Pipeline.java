@@ -64,7 +64,9 @@ public final class Pipeline<I> {
         CallPlan current = plan;
         CallScope call = current.open(Scope.innermostLive(before), input, now);
         Object outcome;
-        slot[0] = call;
+        if (current.needsScopeAtOnce) {
+            slot[0] = call;
+        }
         try {
             outcome = current.head.run(call, now);
         } finally {

@@ -36,7 +36,7 @@ public abstract class Stage {
         this.method = method;
     }
 
-    /** The blocking driver. The scope is the thread's current one. */
+    /** The blocking driver. The scope is the thread's current one, unless {@link #needsScopeOnlyToFail}. */
     public abstract @Nullable Object run(Scope scope, long now);
 
     /** The asynchronous driver. It calls {@code done} with the caller's thread-locals in place. */
@@ -50,6 +50,15 @@ public abstract class Stage {
         } catch (Throwable thrown) {
             completion.fail(thrown);
         }
+    }
+
+    /**
+     * Whether {@link #run} can do without its scope being the thread's, as long as the call succeeds. It must then make it
+     * the thread's before it returns or handles a failure. That saves two stores to the thread's slot, each of which
+     * costs a memory fence under G1.
+     */
+    public boolean needsScopeOnlyToFail() {
+        return false;
     }
 
     /** This stage or the first one inside it that has the type, if any. */

@@ -75,6 +75,11 @@ final class FallbackStage extends Stage.Around {
     }
 
     @Override
+    public boolean needsScopeOnlyToFail() {
+        return next.needsScopeOnlyToFail();
+    }
+
+    @Override
     public @Nullable Object run(Scope scope, long now) {
         Object outcome = next.run(scope, now);
         if (!(outcome instanceof Failure failure)) {

@@ -35,17 +35,26 @@ final class RetryStage extends Stage.Around {
     }
 
     @Override
+    public boolean needsScopeOnlyToFail() {
+        return true;
+    }
+
+    @Override
     public @Nullable Object run(Scope scope, long now) {
         RetryBudget payer = budget.get();
         payer.firstAttempt(now);
         double balance = payer.openingBalance(now);
         Scope attempt = newAttempt(scope);
         Object outcome = runAttempt(attempt, now);
-        if (outcome instanceof Failure first && concernsRetry(first, payer, now)) {
-            Start start = new Start(now, payer, balance, shutdown.onClosingThread());
-            return retry(retries(start, scope, first), scope, attempt, first);
+        if (!(outcome instanceof Failure first)) {
+            return outcome;
         }
-        return outcome;
+        Scope.swap(scope);
+        if (!concernsRetry(first, payer, now)) {
+            return first;
+        }
+        Start start = new Start(now, payer, balance, shutdown.onClosingThread());
+        return retry(retries(start, scope, first), scope, attempt, first);
     }
 
     /** Attempts that may be repeated whatever they write need not be told apart. */

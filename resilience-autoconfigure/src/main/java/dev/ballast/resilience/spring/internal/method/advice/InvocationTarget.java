@@ -29,6 +29,7 @@ final class InvocationTarget implements CallTarget<MethodInvocation> {
     private final @Nullable HandlerAnswers answers;
     private final boolean returnsResponse;
     private final boolean givesValue;
+    private final DirectInvoker direct = new DirectInvoker();
 
     InvocationTarget(
             MethodSignature method,
@@ -54,7 +55,7 @@ final class InvocationTarget implements CallTarget<MethodInvocation> {
         // An invocation remembers how far it has come, so a second attempt on it would skip the advice that follows.
         return adviceFollows.get()
                 ? ((ProxyMethodInvocation) invocation).invocableClone().proceed()
-                : invocation.proceed();
+                : direct.invoke(invocation);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.ballast.resilience.spring.internal.method.advice;
 
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.aop.framework.AopProxyUtils;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ballast.resilience.annotation.Degradable;
@@ -17,6 +19,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopContext;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.cache.CacheManager;
@@ -96,6 +100,24 @@ class OtherAdviceTest {
             context.getBean(Remote.class).attemptsOf(service::here);
 
             assertThat(seen).hasValue(3);
+        });
+    }
+
+    @Test
+    void adviceBehindACopyOfThePoliciesInAnotherProxyIsNotSkipped() {
+        Apps.with(Remote.class, Service.class).run(context -> {
+            Service service = context.getBean(Service.class);
+            context.getBean(Remote.class).attemptsOf(service::here);
+            AtomicInteger seen = new AtomicInteger();
+            ProxyFactory copy = new ProxyFactory(AopProxyUtils.getSingletonTarget(service));
+            copy.setProxyTargetClass(true);
+            copy.addAdvisors(((Advised) service).getAdvisors());
+            copy.addAdvice((org.springframework.aop.MethodBeforeAdvice)
+                    (method, arguments, target) -> seen.incrementAndGet());
+
+            context.getBean(Remote.class).attemptsOf(((Service) copy.getProxy())::here);
+
+            assertThat(seen).hasPositiveValue();
         });
     }
 

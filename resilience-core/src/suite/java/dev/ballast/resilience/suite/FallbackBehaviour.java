@@ -1,6 +1,5 @@
 package dev.ballast.resilience.suite;
 
-import dev.ballast.resilience.internal.scope.Scope;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.BREAKER;
 import static dev.ballast.resilience.internal.policy.breaker.BreakerPolicy.MINIMUM_CALLS;
 import static dev.ballast.resilience.internal.policy.fallback.FallbackPolicy.DEGRADE_EXCEPT;
@@ -21,6 +20,7 @@ import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
 import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
 import dev.ballast.resilience.internal.scope.Degradation;
 import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.internal.scope.Scope;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.sql.SQLException;

@@ -1,7 +1,5 @@
 package dev.ballast.resilience.spring.internal.method.advice;
 
-import org.springframework.aop.framework.ProxyFactory;
-import org.springframework.aop.framework.AopProxyUtils;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ballast.resilience.annotation.Degradable;
@@ -112,8 +110,8 @@ class OtherAdviceTest {
             ProxyFactory copy = new ProxyFactory(AopProxyUtils.getSingletonTarget(service));
             copy.setProxyTargetClass(true);
             copy.addAdvisors(((Advised) service).getAdvisors());
-            copy.addAdvice((org.springframework.aop.MethodBeforeAdvice)
-                    (method, arguments, target) -> seen.incrementAndGet());
+            copy.addAdvice(
+                    (org.springframework.aop.MethodBeforeAdvice) (method, arguments, target) -> seen.incrementAndGet());
 
             context.getBean(Remote.class).attemptsOf(((Service) copy.getProxy())::here);
 

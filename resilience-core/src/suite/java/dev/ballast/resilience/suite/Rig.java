@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 
 import dev.ballast.resilience.FailureClassifier;
 import dev.ballast.resilience.internal.engine.Engine;
+import dev.ballast.resilience.internal.engine.EngineBuilder;
 import dev.ballast.resilience.internal.failure.Classifier;
 import dev.ballast.resilience.internal.failure.ClassifierRule;
 import dev.ballast.resilience.internal.failure.NamedClassifiers;
@@ -44,7 +45,7 @@ public final class Rig {
         this(driver, UnaryOperator.identity());
     }
 
-    public Rig(Driver driver, UnaryOperator<Engine.Builder> more) {
+    public Rig(Driver driver, UnaryOperator<EngineBuilder> more) {
         this.driver = driver;
         ClassifierRule statuses = link -> link instanceof StatusException failure ? failure.verdict : null;
         ClassifierRule.ForResults replies =

@@ -4,9 +4,7 @@ import dev.ballast.resilience.Ballast;
 import dev.ballast.resilience.internal.OneLine;
 import dev.ballast.resilience.internal.effects.UnseenWriteKeys;
 import dev.ballast.resilience.internal.failure.Classifier;
-import dev.ballast.resilience.internal.failure.TransactionState;
 import dev.ballast.resilience.internal.ledger.Ledger;
-import dev.ballast.resilience.internal.ledger.LedgerSettings;
 import dev.ballast.resilience.internal.ledger.observation.CallListener;
 import dev.ballast.resilience.internal.ledger.observation.Findings;
 import dev.ballast.resilience.internal.ledger.observation.ListenerList;
@@ -23,7 +21,6 @@ import dev.ballast.resilience.internal.policy.ratelimit.RateStore;
 import dev.ballast.resilience.internal.policy.stale.StaleMemory;
 import dev.ballast.resilience.internal.policy.stale.StaleStore;
 import dev.ballast.resilience.internal.policy.stale.StaleValues;
-import dev.ballast.resilience.internal.scope.CallerIdentity;
 import dev.ballast.resilience.internal.scope.Degradation;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.internal.settings.DependencySettings;
@@ -66,7 +63,7 @@ public final class Engine {
     private volatile SettingsSource settings;
     private volatile boolean skipsPauses;
 
-    private Engine(Builder from) {
+    Engine(EngineBuilder from) {
         StaleMemory staleMemory = new StaleMemory(from.staleBytes);
         Ledger ledger = new Ledger(from.platform, from.ledger);
         integrations.put(StaleStore.class, from.staleStore);
@@ -92,8 +89,8 @@ public final class Engine {
         }
     }
 
-    public static Builder builder(Platform platform) {
-        return new Builder(platform);
+    public static EngineBuilder builder(Platform platform) {
+        return new EngineBuilder(platform);
     }
 
     /** Builds and lists a method's pipeline, or throws {@link InvalidSettingsException}. Follow it with {@link #verify}. */
@@ -388,77 +385,5 @@ public final class Engine {
             state.counters().timeAttempts();
         }
         return new RegisteredDependency(state);
-    }
-
-    /** What an engine is told about its application. */
-    public static final class Builder {
-        private final Platform platform;
-        private SettingsSource settings = SettingsSource.NONE;
-        private Classifier classifier = Classifier.builtIn();
-        private TransactionState transactions = TransactionState.NONE;
-        private CallerIdentity identity = CallerIdentity.NONE;
-        private Supplier<@Nullable StaleStore> staleStore = () -> null;
-        private long staleBytes = StaleMemory.defaultBytes();
-        private LedgerSettings ledger = LedgerSettings.DEFAULTS;
-
-        private boolean hasStartUp;
-        private boolean timesAttempts;
-
-        private Builder(Platform platform) {
-            this.platform = platform;
-        }
-
-        public Builder settings(SettingsSource source) {
-            settings = source;
-            return this;
-        }
-
-        public Builder classifier(Classifier chosen) {
-            classifier = chosen;
-            return this;
-        }
-
-        public Builder transactions(TransactionState chosen) {
-            transactions = chosen;
-            return this;
-        }
-
-        public Builder identity(CallerIdentity chosen) {
-            identity = chosen;
-            return this;
-        }
-
-        /** Asked only when a method wants the store. */
-        public Builder staleStore(Supplier<@Nullable StaleStore> store) {
-            staleStore = store;
-            return this;
-        }
-
-        /** The most that the stale values of all methods take of the heap. */
-        public Builder staleBytes(long bytes) {
-            staleBytes = bytes;
-            return this;
-        }
-
-        public Builder ledger(LedgerSettings chosen) {
-            ledger = chosen;
-            return this;
-        }
-
-        /** Off by default, since only an application's meters and endpoints show the times. */
-        public Builder timesAttempts(boolean on) {
-            timesAttempts = on;
-            return this;
-        }
-
-        /** Says that {@link Engine#verify} ends a start-up, before which no setting is reported as ignored. */
-        public Builder withStartUp() {
-            hasStartUp = true;
-            return this;
-        }
-
-        public Engine build() {
-            return new Engine(this);
-        }
     }
 }

@@ -27,13 +27,9 @@ public final class DrillsWebExtension {
             @Nullable String delay,
             @Nullable String duration,
             SecurityContext security) {
-        try {
-            return EndpointResponses.orUnknown(
-                    drills.start(dependency, fault, share, delay, duration, EndpointResponses.caller(security)),
-                    dependency);
-        } catch (IllegalArgumentException e) {
-            return EndpointResponses.badRequest(String.valueOf(e.getMessage()));
-        }
+        return EndpointResponses.ofWrite(
+                () -> drills.start(dependency, fault, share, delay, duration, EndpointResponses.caller(security)),
+                dependency);
     }
 
     @DeleteOperation

@@ -1,6 +1,7 @@
 package dev.ballast.resilience.spring.internal.actuate.report;
 
 import java.security.Principal;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.SecurityContext;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
@@ -18,6 +19,15 @@ public final class EndpointResponses {
         return response == null
                 ? error(WebEndpointResponse.STATUS_NOT_FOUND, unknown(dependency))
                 : new WebEndpointResponse<>(response);
+    }
+
+    /** The same for a write, which throws {@link IllegalArgumentException} with the cause if it is refused. */
+    public static WebEndpointResponse<JsonFields> ofWrite(Supplier<@Nullable JsonFields> write, String dependency) {
+        try {
+            return orUnknown(write.get(), dependency);
+        } catch (IllegalArgumentException refused) {
+            return badRequest(String.valueOf(refused.getMessage()));
+        }
     }
 
     /** For JMX, which has no status. */

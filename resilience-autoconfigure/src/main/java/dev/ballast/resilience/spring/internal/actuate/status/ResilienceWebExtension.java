@@ -32,13 +32,9 @@ public final class ResilienceWebExtension {
             @Nullable String value,
             @Nullable String duration,
             SecurityContext security) {
-        try {
-            return EndpointResponses.orUnknown(
-                    endpoint.override(dependency, setting, value, duration, EndpointResponses.caller(security)),
-                    dependency);
-        } catch (IllegalArgumentException e) {
-            return EndpointResponses.badRequest(String.valueOf(e.getMessage()));
-        }
+        return EndpointResponses.ofWrite(
+                () -> endpoint.override(dependency, setting, value, duration, EndpointResponses.caller(security)),
+                dependency);
     }
 
     @DeleteOperation

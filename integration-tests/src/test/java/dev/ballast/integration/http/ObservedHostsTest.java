@@ -4,6 +4,7 @@ import static dev.ballast.integration.http.Partner.hangUp;
 import static dev.ballast.integration.http.Partner.status;
 import static dev.ballast.integration.http.Partner.text;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ballast.integration.http.ClientKind.Sender;
 import dev.ballast.integration.http.Partner.Route;
@@ -88,7 +89,7 @@ class ObservedHostsTest {
 
     @ParameterizedTest
     @EnumSource(names = {"REST_JDK", "WEB_REACTOR", "FEIGN_APACHE"})
-    void aMethodThatOnlyObservesLeavesItsRequestsThePoliciesOfTheirHost(ClientKind kind) {
+    void theHostsPoliciesDoNotTakeOverFromAMethodThatOnlyObserves(ClientKind kind) {
         engine.runtimeSettings()
                 .override("partner", DependencySettings.OBSERVE, List.of("none"), Duration.ofHours(1), "test");
         Route recovers = PARTNER.route(status(502), text(200, "done"));
@@ -98,7 +99,8 @@ class ObservedHostsTest {
                 .observe("all")
                 .build();
 
-        assertThat(guard.call(() -> kind.create(CONTEXT).get(recovers.uri()))).isEqualTo("done");
+        assertThatThrownBy(() -> guard.call(() -> kind.create(CONTEXT).get(recovers.uri())))
+                .hasStackTraceContaining("502");
     }
 
     @Test

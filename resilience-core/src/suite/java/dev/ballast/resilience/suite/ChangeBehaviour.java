@@ -33,6 +33,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
 import dev.ballast.resilience.internal.policy.breaker.BreakerState;
+import dev.ballast.resilience.internal.policy.ratelimit.RateLimitPolicy;
 import dev.ballast.resilience.internal.policy.throttle.ThrottlePolicy;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -88,6 +89,16 @@ public interface ChangeBehaviour extends Rigged {
         assertThat(method.attempts()).hasSize(2);
         assertThat(outcome.error()).hasMessage("down");
         assertThat(outcome.stopReason()).isEqualTo("rejected");
+    }
+
+    @Test
+    default void aBlockStopsACallThatWaitsForItsTurn() {
+        Scripted method = method(RATE_LIMIT).set(PERMITS, 1).set(RateLimitPolicy.RATE_MAX_WAIT, ofSeconds(5));
+        method.call();
+        rig().overrideAt(100, BLOCKED, true);
+
+        assertThat(method.call().rejection()).isEqualTo("blocked");
+        assertThat(method.attempts()).hasSize(1);
     }
 
     @Test

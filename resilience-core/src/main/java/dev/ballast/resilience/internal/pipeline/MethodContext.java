@@ -46,6 +46,9 @@ public final class MethodContext {
     /** The reason of a rejection for want of a thread in the isolated pool. */
     public static final String POOL_FULL = "pool-full";
 
+    /** The reason of a rejection by a block. */
+    public static final String BLOCKED = "blocked";
+
     public final CallSite site;
     public final String place;
     public final MethodDeclaration<?> declaration;

@@ -15,6 +15,7 @@ public final class ObservedPolicies {
     private final Set<Policy> policies = ConcurrentHashMap.newKeySet();
     // The actions are constants of the policies, which bounds them.
     private final Map<String, LongAdder> counts = new ConcurrentHashMap<>();
+    private volatile ObservationPeriod period = new ObservationPeriod();
 
     ObservedPolicies(DependencyState dependency) {
         this.dependency = dependency;
@@ -22,6 +23,10 @@ public final class ObservedPolicies {
 
     public boolean contains(Policy policy) {
         return policies.contains(policy);
+    }
+
+    public ObservationPeriod period() {
+        return period;
     }
 
     public LongAdder count(String action) {
@@ -53,6 +58,11 @@ public final class ObservedPolicies {
     }
 
     void switchTo(Set<Policy> next) {
+        if (!next.containsAll(policies)) {
+            ObservationPeriod over = period;
+            period = new ObservationPeriod();
+            over.end();
+        }
         add(next);
         for (Policy policy : policies) {
             if (!next.contains(policy)) {

@@ -32,6 +32,7 @@ import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
 import dev.ballast.resilience.internal.policy.bulkhead.Bulkhead;
 import dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy;
+import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.settings.SettingsSource;
@@ -194,6 +195,23 @@ class RuntimeSettingsTest {
 
         rig.override(ADAPTIVE, true);
         assertThat(List.of(bulkhead().inUse(), bulkhead().queued())).containsExactly(3, 1);
+    }
+
+    @Test
+    void callsThatWouldStillRunButHaveEndedHoldNoPermitOnceTheBulkheadIsEnforced() {
+        Scripted method = rig.method(BULKHEAD)
+                .set(DependencySettings.OBSERVE, List.of("all"))
+                .set(MAX_CONCURRENT, 1)
+                .set(BulkheadPolicy.MAX_QUEUE, 5)
+                .set(BULKHEAD_MAX_WAIT, ofMinutes(1))
+                .will(ok("fresh").after(4000));
+        IntStream.range(0, 4).forEach(method::start);
+        rig.pass(4500);
+
+        rig.override(DependencySettings.OBSERVE, List.of("none"));
+        rig.pass(0);
+
+        assertThat(List.of(bulkhead().inUse(), bulkhead().queued())).containsOnly(0);
     }
 
     @Test

@@ -192,18 +192,23 @@ public final class GateStage extends Stage.Around {
     private Object afterWait(PermitWait wait, Scope scope, @Nullable Failure interrupted) {
         Admission admission = wait.finish();
         long now = method.clock.nanoTime();
-        Failure tooLate = interrupted == null && (scope.timeLeft(now) <= 0 || scope.cancelled())
-                ? method.tooLate(scope, now)
-                : interrupted;
+        Failure stopped = interrupted == null ? stoppedMeanwhile(scope, now) : interrupted;
         MethodContext.call(scope).waitedUntil(now);
-        if (tooLate == null) {
+        if (stopped == null) {
             return admission instanceof Rejection rejection
                     ? method.reject(rejection.reason(), rejection.retryAfterNanos())
                     : admission;
         }
         if (admission instanceof Permit permit) {
-            permit.complete(tooLate, now);
+            permit.complete(stopped, now);
         }
-        return tooLate;
+        return stopped;
+    }
+
+    private @Nullable Failure stoppedMeanwhile(Scope scope, long now) {
+        if (scope.timeLeft(now) <= 0 || scope.cancelled()) {
+            return method.tooLate(scope, now);
+        }
+        return method.dependency.blocked() ? method.reject(MethodContext.BLOCKED, 0) : null;
     }
 }

@@ -6,6 +6,7 @@ import dev.ballast.resilience.internal.failure.CauseChain;
 import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.failure.StopReason;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
+import dev.ballast.resilience.internal.pipeline.ObservationPeriod;
 import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.scope.AttemptScope;
 import dev.ballast.resilience.internal.scope.CallScope;
@@ -44,6 +45,7 @@ public final class ObservedAttempt {
     public final ObservedScope scope;
 
     private final @Nullable Deadline total;
+    private final ObservationPeriod period;
     // Null is a success. Neither future ever fails.
     private final CompletableFuture<@Nullable Failure> realEnd = new CompletableFuture<>();
     private final CompletableFuture<@Nullable Failure> end = new CompletableFuture<>();
@@ -60,6 +62,7 @@ public final class ObservedAttempt {
     ObservedAttempt(MethodContext method, Scope parent, long now) {
         this.method = method;
         began = now;
+        period = method.dependency.observed().period();
         total = totalLimitAround(parent);
         // A retry or a hedge needs to know what this very attempt has written.
         scope = new ObservedScope(new AttemptScope(parent), this);
@@ -75,6 +78,7 @@ public final class ObservedAttempt {
         method = first.method;
         scope = first.scope;
         total = first.total;
+        period = first.period;
         began = method.clock.nanoTime();
     }
 
@@ -165,6 +169,7 @@ public final class ObservedAttempt {
                 end.thenApply(failure -> failure == null ? 0 : method.clock.nanoTime() - afterWaits(began));
         later(pause, () -> {
             ObservedAttempt copy = new ObservedAttempt(this);
+            copy.endWithThePeriod();
             gates.forEach(copy::pass);
             copy.then(() -> {
                 long start = method.clock.nanoTime();
@@ -240,6 +245,15 @@ public final class ObservedAttempt {
             }
             return null;
         });
+        endWithThePeriod();
+    }
+
+    /** For an attempt that has no real work behind it, or none any more. */
+    private void endWithThePeriod() {
+        if (!isOver()) {
+            Registration watch = period.whenEnded(this::drop);
+            whenOver(outcome -> watch.close());
+        }
     }
 
     private void endAs(@Nullable Failure real, long endedAt) {

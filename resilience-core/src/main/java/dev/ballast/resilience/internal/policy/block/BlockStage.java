@@ -10,11 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Rejects each attempt of a blocked dependency, before any gate sees it. A block is the one change of settings that also
- * reaches calls in flight: they make no further attempt.
+ * reaches calls in flight: they make no further attempt, nor one that has waited at a gate.
  */
 public final class BlockStage extends Stage.Around {
-
-    public static final String REASON = "blocked";
 
     private final boolean blockedFromTheStart;
 
@@ -31,13 +29,13 @@ public final class BlockStage extends Stage.Around {
 
     @Override
     public @Nullable Object run(Scope scope, long now) {
-        return blocked() ? method.reject(REASON, 0) : next.run(scope, now);
+        return blocked() ? method.reject(MethodContext.BLOCKED, 0) : next.run(scope, now);
     }
 
     @Override
     protected void start(AsyncContext async, long now, Consumer<@Nullable Object> done) {
         if (blocked()) {
-            done.accept(method.reject(REASON, 0));
+            done.accept(method.reject(MethodContext.BLOCKED, 0));
         } else {
             next.launch(async, now, done);
         }

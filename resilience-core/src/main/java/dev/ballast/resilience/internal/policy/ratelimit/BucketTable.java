@@ -53,12 +53,12 @@ final class BucketTable implements StoreLink.Reconciler {
     }
 
     @Override
-    public void forgiveDebts() {
+    public void endLocalShares() {
         long now = clock.nanoTime();
-        unkeyed.allowance.forgiveDebt(now);
+        unkeyed.allowance.endLocalShare(now);
         keyed.asMap().forEach((key, bucket) -> {
             if (key instanceof Name) {
-                bucket.allowance.forgiveDebt(now);
+                bucket.allowance.endLocalShare(now);
             }
         });
     }

@@ -23,6 +23,11 @@ public record Rate(int permits, long per, int burst, long maxWait, int maxKeys) 
         return (double) nanos * permits / per;
     }
 
+    /** The most permits that waiting calls can have booked ahead. */
+    public double deepestDebt() {
+        return permitsIn(maxWait);
+    }
+
     /** The time in which so many permits come back. */
     long nanosFor(double count) {
         return (long) Math.min(Nanos.FOREVER, Math.ceil(count * per / permits));

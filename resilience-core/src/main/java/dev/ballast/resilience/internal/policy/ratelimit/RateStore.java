@@ -48,9 +48,10 @@ public interface RateStore {
     /**
      * @param madeAt by the engine's clock
      * @param ceiling the most permits that the bucket can have by what this instance knows. A fuller one has lost its state.
+     * @param unpaid the permits of calls that were made without the store, to be taken down to the {@link Rate#deepestDebt}
      * @param patience for each call, the most nanoseconds that it waits for its turn; negative for one that has left
      */
-    record Order(long madeAt, double ceiling, long[] patience) {}
+    record Order(long madeAt, double ceiling, double unpaid, long[] patience) {}
 
     /**
      * @param waits for each call, the nanoseconds until its turn. It has a permit if that is within its patience.

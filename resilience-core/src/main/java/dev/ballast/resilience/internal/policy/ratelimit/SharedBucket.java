@@ -47,7 +47,7 @@ final class SharedBucket {
         }
     }
 
-    /** Brings the bucket and the allowance down to the lower of the two, unless calls are doing that. */
+    /** Tells the bucket what the allowance knows, and the other way round, unless calls are doing that. */
     CompletableFuture<?> reconcile() {
         CompletableFuture<RateStore.Answer> answer = new CompletableFuture<>();
         synchronized (this) {
@@ -108,10 +108,8 @@ final class SharedBucket {
             throw new CancellationException("Nothing waits for this exchange any more");
         }
         long now = clock.nanoTime();
-        return new RateStore.Order(
-                now,
-                allowance.ceiling(now),
-                calls.stream().mapToLong(call -> call.patience(now)).toArray());
+        return allowance.order(
+                now, calls.stream().mapToLong(call -> call.patience(now)).toArray());
     }
 
     private void apply(RateStore.Answer answer, List<PermitRequest> calls) {
@@ -120,15 +118,11 @@ final class SharedBucket {
         for (int i = 0; i < calls.size(); i++) {
             long wait = answer.waits()[i];
             boolean granted = wait <= answer.order().patience()[i];
-            if (granted && price > 1) {
-                calls.get(i).decide(then, patience -> Math.max(wait, allowance.take(price, patience, then)));
-                continue;
-            }
-            if (granted) {
-                allowance.charge(1, then);
-            }
-            calls.get(i).decide(then, patience -> wait);
+            calls.get(i)
+                    .decide(
+                            then,
+                            patience -> granted ? Math.max(wait, allowance.granted(price, patience, then)) : wait);
         }
-        allowance.saw(answer.left(), then);
+        allowance.saw(answer.left(), answer.order());
     }
 }

@@ -9,6 +9,7 @@ import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.internal.time.Platform;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
@@ -145,7 +146,11 @@ final class StoreLink {
         Instant since = current == Mode.LOCAL ? outageBegan : null;
         status.with("mode", current.name().toLowerCase(Locale.ROOT))
                 .with("instances", instances())
-                .with("since", since == null ? null : since.toString());
+                .with(
+                        "since",
+                        since == null
+                                ? null
+                                : since.truncatedTo(ChronoUnit.SECONDS).toString());
     }
 
     private CompletableFuture<?> checkedIn(RateStore.Census census, Reconciler reconciler) {
@@ -156,7 +161,7 @@ final class StoreLink {
         boolean wasAway = mode == Mode.LOCAL;
         return reconciler.reconcileUnkeyed().thenRun(() -> {
             if (recover(wasAway)) {
-                reconciler.forgiveDebts();
+                reconciler.endLocalShares();
                 dependency.services().findings().withdraw(FINDING, dependency.name(), place);
                 LOG.info("Instances share the rate again: dependency={}", OneLine.of(dependency.name()));
             }
@@ -233,7 +238,7 @@ final class StoreLink {
 
         void reconcileKeys();
 
-        void forgiveDebts();
+        void endLocalShares();
     }
 
     private record Terms(Rate rate, long timeout, int leastInstances) {

@@ -6,7 +6,7 @@ import dev.ballast.resilience.internal.ledger.latency.AttemptTimes;
 import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.MeterSink;
-import dev.ballast.resilience.internal.policy.block.BlockStage;
+import dev.ballast.resilience.internal.pipeline.MethodContext;
 import dev.ballast.resilience.internal.policy.drill.DrillStage;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -49,7 +49,7 @@ final class DependencyMeters implements MeterSink {
         }
         rejections(StopReason.DEADLINE_EXHAUSTED.tag());
         rejections(DrillStage.REASON);
-        rejections(BlockStage.REASON);
+        rejections(MethodContext.BLOCKED);
         gauge("blocked", "1 while the dependency is blocked", each -> each.blocked() ? 1 : 0);
         gauge(
                 "drill.active",

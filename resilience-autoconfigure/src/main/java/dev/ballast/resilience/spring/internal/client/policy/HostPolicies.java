@@ -5,7 +5,6 @@ import static dev.ballast.resilience.spring.internal.client.policy.RequestDeclar
 
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.ledger.observation.Finding;
-import dev.ballast.resilience.internal.pipeline.MethodContext;
 import dev.ballast.resilience.internal.pipeline.MethodDeclaration;
 import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.Scope;
@@ -62,7 +61,7 @@ public final class HostPolicies implements LateDependencies {
 
     /**
      * Whether a request made in this scope can have policies. One inside a protected call is left to that call, unless
-     * the call has come to its fallback, which it does not protect, or only observes its policies.
+     * the call has come to its fallback, which it does not protect.
      */
     public boolean applyIn(@Nullable Scope at) {
         return any && !isProtected(at);
@@ -71,8 +70,7 @@ public final class HostPolicies implements LateDependencies {
     /** See {@link #applyIn}. */
     public static boolean isProtected(@Nullable Scope at) {
         for (CallScope call = at == null ? null : at.call(); call != null; ) {
-            boolean standsAside = MethodContext.onlyObserves(call) && !(call.input() instanceof PolicyRequest<?>);
-            if (!call.inFallback() && !standsAside) {
+            if (!call.inFallback()) {
                 return true;
             }
             Scope parent = call.parent();

@@ -78,7 +78,9 @@ public final class EngineCheck {
     }
 
     private void reportUnknown(PropertyKeyCheck keys) {
-        List<Finding> now = keys.unknown(late().stream().anyMatch(LateDependencies::mayCreateAny));
+        boolean anyNameMayCome = late().stream().anyMatch(LateDependencies::mayCreateAny);
+        // A key that is added at run time is most likely meant for a dependency that is being called.
+        List<Finding> now = keys.unknown(key -> anyNameMayCome && settings.has(key));
         engine.findings().replace(List.copyOf(unknown), now);
         unknown.clear();
         unknown.addAll(now);

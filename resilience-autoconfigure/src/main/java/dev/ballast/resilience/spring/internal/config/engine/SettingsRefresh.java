@@ -12,6 +12,7 @@ import dev.ballast.resilience.spring.internal.config.properties.PropertyChange;
 import dev.ballast.resilience.spring.internal.config.properties.PropertySettings;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -157,7 +158,7 @@ final class SettingsRefresh implements ApplicationListener<EnvironmentChangeEven
         Finding finding() {
             String culprit = change.keys().stream()
                     .filter(problems.get(0)::contains)
-                    .findFirst()
+                    .max(Comparator.comparingInt(String::length))
                     .orElse(change.keys().get(0));
             return new Finding(
                     REFUSED,

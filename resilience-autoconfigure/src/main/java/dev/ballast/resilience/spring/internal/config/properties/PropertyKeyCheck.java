@@ -75,11 +75,11 @@ public final class PropertyKeyCheck {
     /**
      * A finding for each key that nothing reads. Values stay out of it: a stray one may be a secret.
      *
-     * @param anyNameMayCome whether calls create dependencies, so that a setting for an unknown one is no mistake
+     * @param mayWait whether the setting with this key is no mistake for an unknown dependency, since a call may create that
      */
-    public List<Finding> unknown(boolean anyNameMayCome) {
+    public List<Finding> unknown(Predicate<String> mayWait) {
         List<WrittenKeys.Key> suspects = others.stream()
-                .filter(key -> !(anyNameMayCome && isForUnknownDependency(key.name())))
+                .filter(key -> !(mayWait.test(key.name()) && isForUnknownDependency(key.name())))
                 .toList();
         if (suspects.stream().allMatch(bound::reads)) {
             return List.of();
@@ -173,6 +173,6 @@ public final class PropertyKeyCheck {
     private static String problem(String key) {
         return DependencyKey.settingOf(key) == null
                 ? "Ballast has no such property, so it has no effect."
-                : "No dependency or method of this name was known at start-up, so it has no effect unless code creates one later.";
+                : "No dependency or method of this name is known, so it has no effect unless code creates one later.";
     }
 }

@@ -97,6 +97,11 @@ public final class PropertySettings implements SettingsSource {
                 .toList();
     }
 
+    /** Whether the key is written, in any spelling. */
+    public boolean has(String key) {
+        return keys.find(key) != null;
+    }
+
     WrittenKeys keys() {
         return keys;
     }

@@ -49,7 +49,8 @@ final class TakePermits implements RemoteCommand<RateStore.Answer> {
     /** Loads the classes that a step needs, without Redis. */
     static void rehearse() {
         MutableBucketEntry entry = new MutableBucketEntry((byte[]) null);
-        new TakePermits(new Rate(1, PERMIT, 1, 0, 1), () -> new RateStore.Order(0, 1, new long[1])).execute(entry, 0);
+        new TakePermits(new Rate(1, PERMIT, 1, 0, 1), () -> new RateStore.Order(0, 1, 0, new long[1]))
+                .execute(entry, 0);
         new MutableBucketEntry(entry.getStateBytes(FORMAT)).get();
     }
 
@@ -72,6 +73,11 @@ final class TakePermits implements RemoteCommand<RateStore.Answer> {
         // Less than a permit is the difference between two clocks.
         if (excess >= (existed ? price : 1)) {
             bucket.consume(excess);
+            entry.set(bucket);
+        }
+        long unpaid = (long) Math.min(order.unpaid() * price, bucket.getAvailableTokens() + rate.deepestDebt() * price);
+        if (unpaid > 0) {
+            bucket.consume(unpaid);
             entry.set(bucket);
         }
         // A call at a lower rate queues like any other and pays the rest afterwards, unless that would hold up all for

@@ -100,6 +100,20 @@ class HostPoliciesTest {
                 });
     }
 
+    @Test
+    void aBlockThatIsAddedForAnUnknownNameIsReportedUntilThatIsCalled() {
+        runner.withPropertyValues(ALL, "resilience.defaults.time-limit.attempt=2s")
+                .run(context -> {
+                    problemsOf(context);
+
+                    refresh(context, "resilience.dependencies[maps.test].blocked=true");
+                    assertThat(codesOf(context)).containsExactly("unknown-property");
+
+                    dependencyOf(context, "http://maps.test/");
+                    assertThat(codesOf(context)).isEmpty();
+                });
+    }
+
     private static void refresh(ConfigurableApplicationContext context, String... properties) {
         TestPropertyValues.of(properties).applyTo(context);
         context.publishEvent(new EnvironmentChangeEvent(Set.of()));

@@ -73,7 +73,21 @@ class SharedRateTest {
         store.frozen = false;
         time.advance(ofSeconds(4));
 
-        assertThat(all.get(2).admitted(30, "alice")).isEqualTo(6);
+        assertThat(all.get(2).admitted(30, "alice")).isEqualTo(30 - 8 - 8);
+    }
+
+    @Test
+    void anInstanceThatStartsInAnOutageCostsTheOthersOnlyItsCalls() {
+        Consumer<Options.RateLimit> daily = rate -> rate.permits(1000).per(ofHours(24));
+        Instance first = new Instance(daily);
+        assertThat(first.admitted(2, null)).isEqualTo(2);
+        store.frozen = true;
+        Instance late = new Instance(daily);
+        assertThat(late.admitted(150, null)).isEqualTo(100);
+        store.frozen = false;
+        time.advance(ofSeconds(5));
+
+        assertThat(late.admitted(400, null) + first.admitted(1000, null)).isEqualTo(898);
     }
 
     @Test

@@ -17,7 +17,7 @@ class StoredFormatTest {
             + "000000000000000000000000000bb800000000000000000000000100000000000007d0";
 
     private final TakePermits twoCalls =
-            new TakePermits(new Rate(5, 1_000_000_000, 5, 0, 1), () -> new RateStore.Order(0, 5, new long[2]));
+            new TakePermits(new Rate(5, 1_000_000_000, 5, 0, 1), () -> new RateStore.Order(0, 5, 0, new long[2]));
 
     @Test
     void aBucketIsWrittenAsItAlwaysWas() {

@@ -161,7 +161,8 @@ class PrecedenceTest {
             case "retry.statuses" -> List.of("500, 501", "409");
             case "retry.idempotency" -> List.of("none", "keyed");
             case "throttle.k", "retry.multiplier" -> List.of("1.5", "2.5");
-            case "stale.store" -> List.of("redis", "memory");
+            case "stale.store", "rate-limit.store" -> List.of("redis", "memory");
+            case "observe" -> List.of("retry, breaker", "all");
             case "policies" -> List.of("retry, breaker", "bulkhead");
             case "hosts", "beans" -> List.of("one, two", "other");
             case "criticality" -> List.of("optional", "critical");

@@ -131,8 +131,7 @@ public final class Engine {
                     source -> MethodResolver.resolve(declaration.at(place), source, fixed);
             ResolvedMethod method = resolver.apply(settings);
             InvalidSettingsException.throwIfAny(problems(method, entry.state, settings));
-            InvalidSettingsException.throwIfAny(
-                    MethodResolver.lateProblems(method, entry.state.settingsWith(method, settings)));
+            InvalidSettingsException.throwIfAny(MethodResolver.lateProblems(method, entry.state.settingsWith(method)));
             Pipeline<I> pipeline = register(method, resolver, entry);
             if (origin != null) {
                 entry.keepNumberOf(origin);
@@ -155,7 +154,7 @@ public final class Engine {
             ResolvedMethod method = MethodResolver.resolve(declaration, source, Settings.NONE);
             List<String> problems = problems(method, dependency, source);
             return problems.isEmpty()
-                    ? MethodResolver.lateProblems(method, dependency.settingsWith(method, source))
+                    ? MethodResolver.lateProblems(method, dependency.settingsWith(method, dependency.planFor(source)))
                     : problems;
         } catch (InvalidSettingsException invalid) {
             return invalid.problems();

@@ -70,7 +70,8 @@ final class MethodResolver {
     /** Those that show only beside the settings that all methods of its dependency share. Each names the method. */
     static List<String> lateProblems(ResolvedMethod method, Settings shared) {
         List<String> problems = new ArrayList<>();
-        Policies.ALL.forEach(policy -> policy.validateWithDependency(method.withAllEnforced(), shared, problems));
+        ResolvedMethod enforced = method.withAllEnforced();
+        Policies.ALL.forEach(policy -> policy.validateWithDependency(enforced, shared, problems));
         return method.placed(problems);
     }
 

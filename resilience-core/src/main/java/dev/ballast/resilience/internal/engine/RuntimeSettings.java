@@ -8,7 +8,6 @@ import dev.ballast.resilience.internal.settings.Setting;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.settings.SettingsSource;
 import dev.ballast.resilience.internal.time.Nanos;
-import dev.ballast.resilience.internal.time.Platform;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -118,10 +117,8 @@ public final class RuntimeSettings {
     }
 
     private void endAfter(SettingOverride override, long nanos) {
-        Platform platform = engine.platform();
-        // A change takes locks and writes to the log, which the timer's thread must not.
-        Runnable end = () -> platform.continuations().execute(() -> locked(() -> expire(override)));
-        Registration earlier = timers.put(override, platform.scheduler().scheduleUpkeep(nanos, end));
+        Runnable end = () -> locked(() -> expire(override));
+        Registration earlier = timers.put(override, engine.platform().upkeepAfter(nanos, end));
         if (earlier != null) {
             earlier.close();
         }

@@ -42,11 +42,7 @@ public final class Ledger {
     }
 
     public Ledger(Platform platform, LedgerSettings settings) {
-        this(
-                platform.clock(),
-                (delay, task) -> platform.scheduler()
-                        .scheduleUpkeep(delay, () -> platform.continuations().execute(task)),
-                settings);
+        this(platform.clock(), platform::upkeepAfter, settings);
     }
 
     private Ledger(Clock clock, Scheduler scheduler, LedgerSettings settings) {

@@ -52,10 +52,14 @@ public final class DependencyState {
                 .toList();
     }
 
-    /** The shared settings that {@link #merge} would lead to, under those from outside the code. */
-    public synchronized Settings settingsWith(ResolvedMethod method, SettingsSource source) {
-        Settings inCode = declared.over(method.declaration().settings().only(Setting::shared));
-        return new SharedPlan(this, source, inCode).settings();
+    /** The shared settings that {@link #merge} would lead to. */
+    public Settings settingsWith(ResolvedMethod method) {
+        return settingsWith(method, plan);
+    }
+
+    /** The same under a plan that need not be in force. */
+    public synchronized Settings settingsWith(ResolvedMethod method, SharedPlan under) {
+        return under.with(declared.over(method.declaration().settings().only(Setting::shared)));
     }
 
     /** Adds the policies and the shared settings of a method that is valid and has no {@linkplain #conflictsWith conflict}. */

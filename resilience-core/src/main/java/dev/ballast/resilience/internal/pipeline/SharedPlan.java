@@ -5,10 +5,8 @@ import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.settings.SettingsSource;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * One version of a dependency's shared settings. Until it is in force, it holds the places for the states that it will
@@ -21,7 +19,6 @@ public final class SharedPlan {
     private final Settings belowCode;
     // At most one entry for each constant of that type.
     private final Map<SharedState<?>, SharedState.Holder<?>> successors = new HashMap<>();
-    private final Set<SharedState<?>> moving = new HashSet<>(0);
     private final List<Move<?>> moves = new ArrayList<>(0);
     private volatile Settings settings = Settings.NONE;
 
@@ -37,21 +34,25 @@ public final class SharedPlan {
         return settings;
     }
 
+    /** The effective values, if the code declared these. */
+    Settings with(Settings declared) {
+        return aboveCode.over(declared).over(belowCode);
+    }
+
     void declare(Settings declared) {
-        settings = aboveCode.over(declared).over(belowCode);
+        settings = with(declared);
     }
 
     /** Notes that a state will go from one mode's place to the other's. Call it before any stage is built. */
     <S> void move(SharedState<S> from, SharedState<S> to) {
         moves.add(new Move<>(from, to));
-        moving.addAll(List.of(from, to));
     }
 
     /** Call it only while a pipeline is built, which is under the engine's lock. */
     @SuppressWarnings("unchecked") // A holder is stored under the declaration whose factory it calls.
     <S> SharedState.Holder<S> holder(SharedState<S> state) {
         SharedState.Holder<S> current = dependency.holder(state);
-        return moving.contains(state) || state.differs(dependency.settings(), settings)
+        return isMoved(state) || state.differs(dependency.settings(), settings)
                 ? (SharedState.Holder<S>) successors.computeIfAbsent(state, key -> dependency.newHolder(state))
                 : current;
     }
@@ -63,7 +64,7 @@ public final class SharedPlan {
     Runnable handOver(Map<SharedState<?>, SharedState.Holder<?>> states) {
         List<Move<?>> all = new ArrayList<>(moves);
         for (SharedState<?> state : states.keySet()) {
-            if (!moving.contains(state) && state.differs(dependency.settings(), settings)) {
+            if (!isMoved(state) && state.differs(dependency.settings(), settings)) {
                 all.add(Move.inPlace(state));
             }
         }
@@ -71,8 +72,12 @@ public final class SharedPlan {
         return () -> {
             steps.forEach(Runnable::run);
             states.putAll(successors);
-            moving.clear();
+            moves.clear();
         };
+    }
+
+    private boolean isMoved(SharedState<?> state) {
+        return moves.stream().anyMatch(move -> move.from.equals(state) || move.to.equals(state));
     }
 
     private <S> Runnable handOver(Move<S> move) {

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.internal.time;
 
+import dev.ballast.resilience.Registration;
 import java.util.concurrent.Executor;
 
 /**
@@ -18,6 +19,11 @@ public record Platform(
         Executor continuations,
         Executor cancellations,
         ContextCarrier carrier) {
+
+    /** As {@link Scheduler#scheduleUpkeep}, for a task that may block and so must not run on the timer's thread. */
+    public Registration upkeepAfter(long delayNanos, Runnable task) {
+        return scheduler.scheduleUpkeep(delayNanos, () -> continuations.execute(task));
+    }
 
     public Platform withCarrier(ContextCarrier other) {
         return new Platform(clock, sleeper, scheduler, random, isolated, continuations, cancellations, other);

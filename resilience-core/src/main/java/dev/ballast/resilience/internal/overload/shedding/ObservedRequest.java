@@ -50,8 +50,7 @@ public final class ObservedRequest {
             if (left <= 0) {
                 action.accept(permit);
             } else {
-                platform.scheduler()
-                        .scheduleUpkeep(left, () -> platform.continuations().execute(() -> action.accept(permit)));
+                platform.upkeepAfter(left, () -> action.accept(permit));
             }
         });
     }

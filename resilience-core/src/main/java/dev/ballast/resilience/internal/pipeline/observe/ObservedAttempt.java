@@ -14,7 +14,6 @@ import dev.ballast.resilience.internal.scope.Deadline;
 import dev.ballast.resilience.internal.scope.ObservedScope;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.internal.time.Nanos;
-import dev.ballast.resilience.internal.time.Platform;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -292,10 +291,7 @@ public final class ObservedAttempt {
     }
 
     private Registration later(long nanos, Runnable task) {
-        Platform platform = method.platform;
-        return platform.scheduler()
-                .scheduleUpkeep(
-                        Math.max(0, nanos), () -> platform.continuations().execute(task));
+        return method.platform.upkeepAfter(Math.max(0, nanos), task);
     }
 
     private Failure refusal(String reason) {

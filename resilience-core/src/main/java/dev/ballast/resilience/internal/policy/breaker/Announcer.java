@@ -56,9 +56,8 @@ final class Announcer implements KeyedBreakers.Changes {
     @Override
     public void opensFor(long nanos, Runnable atTheEnd) {
         timer.close();
-        // Writing to a log may block, which the timer's thread must not.
-        timer = platform.scheduler()
-                .scheduleUpkeep(nanos, () -> platform.continuations().execute(atTheEnd));
+        // It writes to the log, which may block.
+        timer = platform.upkeepAfter(nanos, atTheEnd);
     }
 
     @Override

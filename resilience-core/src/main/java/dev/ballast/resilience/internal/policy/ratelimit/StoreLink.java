@@ -9,7 +9,6 @@ import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.internal.time.Platform;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
@@ -143,14 +142,9 @@ final class StoreLink {
 
     void addStatus(StatusSink status) {
         Mode current = mode;
-        Instant since = current == Mode.LOCAL ? outageBegan : null;
         status.with("mode", current.name().toLowerCase(Locale.ROOT))
                 .with("instances", instances())
-                .with(
-                        "since",
-                        since == null
-                                ? null
-                                : since.truncatedTo(ChronoUnit.SECONDS).toString());
+                .with("since", current == Mode.LOCAL ? outageBegan : null);
     }
 
     private CompletableFuture<?> checkedIn(RateStore.Census census, Reconciler reconciler) {

@@ -58,14 +58,11 @@ record DashboardState(
 
     private JsonFields describe(DependencyProfile profile, long now) {
         List<JsonFields> overrides = new SettingsView(engine, profile.state()).overrides();
-        JsonFields state = LiveState.of(profile.state(), now);
-        // Only the details show it.
-        state.remove("suggested");
         return profile.describe(new JsonFields().with("name", profile.name()))
                 .with("criticality", profile.criticality())
                 .with("hasFallback", profile.withoutFallback().isEmpty())
                 .with("overrides", overrides.isEmpty() ? null : overrides)
-                .with("state", state);
+                .with("state", LiveState.of(profile.state(), now));
     }
 
     private static JsonFields describe(Shedder shedder) {

@@ -30,7 +30,8 @@ record DependencyDetails(Engine engine) {
                 .with("withoutFallback", profile.withoutFallback())
                 .with(
                         "state",
-                        LiveState.of(profile.state(), engine.ledger().clock().nanoTime()))
+                        LiveState.withSuggestions(
+                                profile.state(), engine.ledger().clock().nanoTime()))
                 .with("settings", settings.shared())
                 .with(
                         "methods",

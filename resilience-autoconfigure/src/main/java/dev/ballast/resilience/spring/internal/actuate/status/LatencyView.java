@@ -1,7 +1,6 @@
 package dev.ballast.resilience.spring.internal.actuate.status;
 
 import dev.ballast.resilience.internal.ledger.latency.Advice;
-import dev.ballast.resilience.internal.ledger.latency.AttemptTimes;
 import dev.ballast.resilience.internal.ledger.latency.RecentLatency;
 import dev.ballast.resilience.spring.internal.actuate.report.JsonFields;
 
@@ -10,11 +9,7 @@ final class LatencyView {
 
     private LatencyView() {}
 
-    static void addTo(JsonFields state, AttemptTimes times, long now) {
-        state.with("latency", describe(times.recent(now))).with("suggested", describe(times.advice(now)));
-    }
-
-    private static JsonFields describe(RecentLatency recent) {
+    static JsonFields describe(RecentLatency recent) {
         JsonFields fields =
                 new JsonFields().with("samples", recent.samples()).with("perSecond", rounded(recent.perSecond()));
         if (recent.samples() > 0) {
@@ -26,7 +21,7 @@ final class LatencyView {
         return fields.with("timeouts", recent.timeouts());
     }
 
-    private static JsonFields describe(Advice advice) {
+    static JsonFields describe(Advice advice) {
         if (!(advice instanceof Advice.Suggestion suggestion)) {
             return new JsonFields().with("withheld", ((Advice.Withheld) advice).tag());
         }

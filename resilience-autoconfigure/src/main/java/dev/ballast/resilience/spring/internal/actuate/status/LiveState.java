@@ -26,7 +26,7 @@ public final class LiveState {
         DependencyCounters counters = dependency.counters();
         AttemptTimes times = counters.times();
         if (times != null) {
-            LatencyView.addTo(state, times, now);
+            state.with("latency", LatencyView.describe(times.recent(now)));
         }
         JsonFields calls = state.section("calls");
         for (CallOutcome outcome : CallOutcome.values()) {
@@ -41,6 +41,12 @@ public final class LiveState {
         counters.allNamed().forEach((name, count) -> state.with(name, ifAny(count)));
         addObserved(dependency, state);
         return state;
+    }
+
+    /** The same with the settings that its latency suggests. */
+    public static JsonFields withSuggestions(DependencyState dependency, long now) {
+        AttemptTimes times = dependency.counters().times();
+        return of(dependency, now).with("suggested", times == null ? null : LatencyView.describe(times.advice(now)));
     }
 
     private static void addObserved(DependencyState dependency, JsonFields state) {

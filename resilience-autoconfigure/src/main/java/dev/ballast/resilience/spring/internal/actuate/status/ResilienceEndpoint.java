@@ -119,7 +119,8 @@ public final class ResilienceEndpoint {
 
     private JsonFields describe(DependencyProfile profile, List<Finding> findings) {
         DependencyState state = profile.state();
-        JsonFields live = LiveState.of(state, engine.platform().clock().nanoTime());
+        JsonFields live =
+                LiveState.withSuggestions(state, engine.platform().clock().nanoTime());
         BreakerPolicy.addStatusIfOnlyObserved(state, live);
         SettingsView settings = new SettingsView(engine, state);
         return new JsonFields()

@@ -103,7 +103,8 @@ class AttemptTimerTest {
                     assertThat(method.findStage(TimingStage.class)).isNull();
                     assertThat(context.getBean(MeterRegistry.class).find(NAME).meters())
                             .isEmpty();
-                    assertThat(LiveState.of(method.dependency(), 0)).doesNotContainKeys("latency", "suggested");
+                    assertThat(LiveState.withSuggestions(method.dependency(), 0))
+                            .doesNotContainKeys("latency", "suggested");
                 });
     }
 
@@ -158,7 +159,7 @@ class AttemptTimerTest {
     }
 
     private JsonNode state(Pipeline<?> method) {
-        return Rig.json(LiveState.of(method.dependency(), rig.time.nanoTime()));
+        return Rig.json(LiveState.withSuggestions(method.dependency(), rig.time.nanoTime()));
     }
 
     private ApplicationContextRunner application() {

@@ -179,7 +179,7 @@ public final class BallastKit implements AssertProvider<BallastAssert> {
     }
 
     void endTest() {
-        engine.dependencies().forEach(dependency -> Drill.set(dependency, null));
+        engine.endDrills();
     }
 
     DependencyState named(String dependency) {

@@ -16,6 +16,7 @@ import dev.ballast.resilience.internal.pipeline.ResolvedMethod;
 import dev.ballast.resilience.internal.pipeline.Shutdown;
 import dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy;
 import dev.ballast.resilience.internal.policy.drill.Drill;
+import dev.ballast.resilience.internal.policy.drill.MarkedDrills;
 import dev.ballast.resilience.internal.policy.ratelimit.RateLimitPolicy;
 import dev.ballast.resilience.internal.policy.ratelimit.RateStore;
 import dev.ballast.resilience.internal.policy.stale.StaleMemory;
@@ -57,6 +58,7 @@ public final class Engine {
     private final Set<String> evictedInVain = ConcurrentHashMap.newKeySet();
     private final List<Consumer<DependencyState>> watchers = new CopyOnWriteArrayList<>();
     private final ReentrantLock registering = new ReentrantLock();
+    private final MarkedDrills markedDrills = new MarkedDrills();
     private final SettingsReview review;
     private final RuntimeSettings runtime;
     private final boolean timesAttempts;
@@ -266,6 +268,16 @@ public final class Engine {
         return services.findings();
     }
 
+    public MarkedDrills markedDrills() {
+        return markedDrills;
+    }
+
+    /** Ends every drill, marked or not. */
+    public void endDrills() {
+        markedDrills.endAll();
+        dependencies.values().forEach(entry -> Drill.set(entry.state, null));
+    }
+
     public Shutdown shutdown() {
         return services.shutdown();
     }
@@ -301,8 +313,8 @@ public final class Engine {
     /** For tests: every policy, stale value, drill and the ledger start afresh, with no override. Counters only grow. */
     public void reset() {
         runtime.dropOverrides();
+        endDrills();
         for (RegisteredDependency entry : dependencies.values()) {
-            Drill.set(entry.state, null);
             entry.state.resetPolicies();
             entry.state.counters().forgetTimes();
             entry.staleValues(null).forEach(StaleValues::evictAll);

@@ -2,6 +2,7 @@ package dev.ballast.resilience.internal.ledger;
 
 import dev.ballast.resilience.Dimension;
 import dev.ballast.resilience.internal.scope.Degradation;
+import dev.ballast.resilience.internal.scope.Route;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
@@ -65,6 +66,14 @@ public final class DegradationReason {
             }
         }
         return null;
+    }
+
+    /** Adds the route to the episode of a use, if that is still open. */
+    void touched(Degradation use, Route route) {
+        OpenEpisode episode = episodeOf(use);
+        if (episode != null) {
+            episode.touched(route);
+        }
     }
 
     synchronized void opened(OpenEpisode episode) {

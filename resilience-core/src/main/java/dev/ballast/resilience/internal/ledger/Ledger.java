@@ -3,13 +3,18 @@ package dev.ballast.resilience.internal.ledger;
 import dev.ballast.resilience.Dimension;
 import dev.ballast.resilience.Registration;
 import dev.ballast.resilience.internal.ledger.observation.ListenerList;
+import dev.ballast.resilience.internal.ledger.route.RouteCounts;
+import dev.ballast.resilience.internal.ledger.route.RouteTable;
 import dev.ballast.resilience.internal.ledger.slo.ResponseCounts;
 import dev.ballast.resilience.internal.scope.Degradation;
+import dev.ballast.resilience.internal.scope.FailedCall;
+import dev.ballast.resilience.internal.scope.RequestScope;
 import dev.ballast.resilience.internal.time.Clock;
 import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.internal.time.Platform;
 import dev.ballast.resilience.internal.time.Scheduler;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,7 +24,9 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Receives every degradation and the outcome of every response. Endpoints, meters and logs read it or listen to it. */
 public final class Ledger {
@@ -28,12 +35,15 @@ public final class Ledger {
     private final boolean countsCalls;
     private final ResponseCounts responses;
     private final EpisodeTracker episodes;
+    private final FailingDependencies failing;
     private final ReasonRegistry reasons = new ReasonRegistry();
+    private final DownstreamReasons downstream = new DownstreamReasons();
     private final ListenerList<LedgerListener> listeners = new ListenerList<>();
+    private final RouteTable routes = new RouteTable(route -> listeners.tell(LedgerListener::routeAppeared, route));
     private final LongAdder excused = new LongAdder();
     private final LongAdder unattributed = new LongAdder();
     // As many as the engine has dependencies.
-    private final Map<String, DependencyRecovery> recoveries = new ConcurrentHashMap<>();
+    private final Map<String, DependencyHealth> health = new ConcurrentHashMap<>();
     private volatile Instant since;
 
     /** Without a timer: the end of a degradation is noticed by the next use or the next reader. */
@@ -51,8 +61,23 @@ public final class Ledger {
         this.countsCalls = settings.countsCalls();
         this.since = clock.now();
         this.responses = new ResponseCounts(clock.nanoTime());
-        this.episodes = new EpisodeTracker(clock, scheduler, Nanos.of(settings.quietPeriod()), listeners);
+        this.episodes = tracker(scheduler, LedgerListener::started, LedgerListener::ended);
+        this.failing = new FailingDependencies(
+                tracker(scheduler, LedgerListener::startedFailing, LedgerListener::endedFailing));
         listeners.add(new EpisodeLog());
+    }
+
+    private EpisodeTracker tracker(
+            Scheduler scheduler,
+            BiConsumer<LedgerListener, Episode> started,
+            BiConsumer<LedgerListener, Episode> ended) {
+        return new EpisodeTracker(
+                clock,
+                scheduler,
+                Nanos.of(settings.quietPeriod()),
+                this::health,
+                episode -> listeners.tell(started, episode),
+                episode -> listeners.tell(ended, episode));
     }
 
     /** True without a web stack, where the outermost protected call counts as a response. */
@@ -71,25 +96,39 @@ public final class Ledger {
         if (!attributed) {
             unattributed.increment();
         }
-        DegradationReason reason = reasonOf(degradation);
-        OpenEpisode episode = reason.episodeOf(degradation);
-        if (episode == null || !episode.use(degradation, now)) {
-            String dependency = degradation.dependency();
-            episodes.start(reason, degradation, dependency == null ? null : recovery(dependency), now);
+        episodes.use(reasonOf(degradation), degradation, now);
+    }
+
+    /** Once for each request, after it has been closed. One of a marked drill only shows what its route survives. */
+    public void responded(RequestScope request, boolean failed, long now) {
+        RouteCounts route = routes.of(request.route());
+        FailedCall culprit = null;
+        if (failed) {
+            culprit = route.failed(request, now);
+        } else {
+            route.survived(request.calls(), now);
+        }
+        if (request.mark() != null) {
+            listeners.tell(listener -> listener.markedResponse(request, failed));
+        } else if (failed) {
+            countFailure(culprit, route, now);
+        } else {
+            countAnswer(request.degradations(), route, now);
+        }
+        if (failed) {
+            listeners.tell(LedgerListener::responseFailed, new FailedResponse(request, culprit));
         }
     }
 
-    /** Once for each response. If it did not fail and all its degradations are excused, it counts as {@link #excused()}. */
-    public void responded(boolean failed, List<Degradation> degradations, long now) {
-        if (failed) {
-            responses.failed(now);
-        } else if (degradations.isEmpty()) {
-            responses.complete(now);
-        } else if (countReasons(degradations)) {
-            responses.degraded(now);
-        } else {
-            excused();
-        }
+    /** For an outermost call that counts as a response, and has answered. */
+    public void callAnswered(List<Degradation> degradations, long now) {
+        countAnswer(degradations, null, now);
+    }
+
+    /** The same for one that has failed, through the fault of that call's dependency if one is given. */
+    public void callFailed(@Nullable FailedCall culprit, long now) {
+        countFailure(culprit, null, now);
+        listeners.tell(LedgerListener::responseFailed, new FailedResponse(null, culprit));
     }
 
     /** A response that fell short only of its caller's deadline. It is in neither indicator. */
@@ -97,8 +136,21 @@ public final class Ledger {
         excused.increment();
     }
 
-    public DependencyRecovery recovery(String dependency) {
-        return recoveries.computeIfAbsent(dependency, name -> new DependencyRecovery(clock));
+    public DependencyHealth health(String dependency) {
+        return health.computeIfAbsent(dependency, name -> new DependencyHealth(name, clock));
+    }
+
+    public FailingDependencies failing() {
+        return failing;
+    }
+
+    public DownstreamReasons downstream() {
+        return downstream;
+    }
+
+    /** Those that have been asked for, by pattern. Their counts may all be zero. */
+    public List<RouteCounts> routes() {
+        return routes.all();
     }
 
     /** Makes a dependency's reason known before its first use, so that its meter starts at zero. */
@@ -106,12 +158,13 @@ public final class Ledger {
         announce(reasons.of(reason, false), dimension);
     }
 
-    /** The listener is first told of the reasons that have already appeared. */
+    /** The listener is first told of the reasons and routes that have already appeared. */
     public Registration listen(LedgerListener listener) {
         Registration registration = listeners.add(listener);
         for (DegradationReason reason : reasons.all()) {
             Arrays.stream(Dimension.values()).filter(reason::has).forEach(known -> listener.appeared(reason, known));
         }
+        routes.all().forEach(listener::routeAppeared);
         return registration;
     }
 
@@ -165,11 +218,54 @@ public final class Ledger {
     /** Forgets all counts and episodes. It is for tests, between their calls. */
     public void reset() {
         episodes.reset();
+        failing.reset();
         responses.reset();
+        routes.reset();
+        downstream.reset();
+        health.values().forEach(DependencyHealth::reset);
         reasons.all().forEach(DegradationReason::resetCounts);
         excused.reset();
         unattributed.reset();
         since = clock.now();
+    }
+
+    private void countFailure(@Nullable FailedCall culprit, @Nullable RouteCounts route, long now) {
+        if (culprit != null) {
+            failing.failedAResponse(culprit, health(culprit.dependency()), route == null ? null : route.route(), now);
+        }
+        if (route != null) {
+            route.countFailed(culprit);
+        }
+        responses.failed(now);
+    }
+
+    /** If all its degradations are excused, it counts as {@link #excused()}. */
+    private void countAnswer(List<Degradation> degradations, @Nullable RouteCounts route, long now) {
+        if (degradations.isEmpty()) {
+            if (route != null) {
+                route.countComplete();
+            }
+            responses.complete(now);
+        } else if (countReasons(degradations)) {
+            if (route != null) {
+                countDegraded(degradations, route);
+            }
+            responses.degraded(now);
+        } else {
+            excused();
+        }
+    }
+
+    private void countDegraded(List<Degradation> degradations, RouteCounts route) {
+        List<String> names = new ArrayList<>(degradations.size());
+        for (Degradation degradation : degradations) {
+            if (!degradation.excused()) {
+                DegradationReason reason = reasonOf(degradation);
+                reason.touched(degradation, route.route());
+                names.add(reason.name());
+            }
+        }
+        route.countDegraded(names);
     }
 
     /** Each reason counts once, under the dimension of its first use. Returns false if all are excused. */
@@ -198,7 +294,7 @@ public final class Ledger {
     }
 
     private DegradationReason reasonOf(Degradation degradation) {
-        return announce(reasons.of(degradation.reason(), degradation.dependency() == null), degradation.dimension());
+        return announce(reasons.of(degradation), degradation.dimension());
     }
 
     private DegradationReason announce(DegradationReason reason, Dimension dimension) {

@@ -2,23 +2,33 @@ package dev.ballast.resilience.internal.ledger;
 
 import dev.ballast.resilience.Dimension;
 import dev.ballast.resilience.internal.scope.Degradation;
+import dev.ballast.resilience.internal.scope.Route;
 import dev.ballast.resilience.internal.time.Clock;
 import dev.ballast.resilience.internal.time.Nanos;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The live state behind an {@link Episode}. Uses take no lock; {@link EpisodeTracker} guards its start and its end. */
 final class OpenEpisode {
-    private static final long SILENCE = 60 * Nanos.SECOND;
+    static final int MAX_ROUTES = 20;
+
+    /** A note has no dependency whose answers could end it. */
+    private static final long SILENCE_AFTER_NOTE = 60 * Nanos.SECOND;
+
     private static final long PRECISION = Nanos.SECOND / 10_000;
 
     final DegradationReason reason;
-    private final @Nullable DependencyRecovery recovery;
+    private final @Nullable DependencyHealth health;
+    private final Clock clock;
+    private final Runnable onGoodAnswer;
+    private final Set<Route> routes = ConcurrentHashMap.newKeySet(2);
     private final long quietNanos;
     private final Instant since;
     private final long startedAt;
@@ -26,6 +36,7 @@ final class OpenEpisode {
             Stream.generate(LongAdder::new).limit(Dimension.values().length).toArray(LongAdder[]::new);
     private volatile Degradation latest;
     private volatile long lastSeen;
+    private volatile @Nullable GoodAnswer good;
     private volatile boolean drilled;
     private volatile long lastDrilled;
     private volatile boolean ending;
@@ -34,12 +45,15 @@ final class OpenEpisode {
     OpenEpisode(
             DegradationReason reason,
             Degradation first,
-            @Nullable DependencyRecovery recovery,
+            @Nullable DependencyHealth health,
             long quietNanos,
             Clock clock,
-            long now) {
+            long now,
+            Runnable onGoodAnswer) {
+        this.onGoodAnswer = onGoodAnswer;
         this.reason = reason;
-        this.recovery = recovery;
+        this.health = health;
+        this.clock = clock;
         this.quietNanos = quietNanos;
         this.since = clock.now().minusNanos(clock.nanoTime() - now);
         this.startedAt = now;
@@ -54,6 +68,44 @@ final class OpenEpisode {
         return dependency == null
                 ? degradation.dependency() == null && degradation.dimension() == known.dimension()
                 : dependency.equals(degradation.dependency());
+    }
+
+    /** From now on uses find it, and answers reach it. */
+    void attach() {
+        reason.opened(this);
+        if (health != null) {
+            health.opened(this);
+        }
+    }
+
+    void detach() {
+        reason.closed(this);
+        if (health != null) {
+            health.closed(this);
+        }
+    }
+
+    void touched(Route route) {
+        if (!routes.contains(route)) {
+            synchronized (routes) {
+                if (routes.size() < MAX_ROUTES) {
+                    routes.add(route);
+                }
+            }
+        }
+    }
+
+    /** The dependency has answered an attempt that began at that time. */
+    void answered(long began) {
+        if (goodAnswer() == null && followsLastUse(began)) {
+            good = new GoodAnswer(began, clock.nanoTime());
+            onGoodAnswer.run();
+        }
+    }
+
+    /** Whether time alone can end it. */
+    boolean endIsInSight() {
+        return health == null || goodAnswer() != null;
     }
 
     /** Returns false if it is over, or about to be: then the use belongs to the next episode. */
@@ -74,8 +126,8 @@ final class OpenEpisode {
     }
 
     void count(Degradation degradation) {
-        if (recovery != null) {
-            recovery.degraded();
+        if (good != null) {
+            good = null;
         }
         if (!degradation.equals(latest)) {
             latest = degradation;
@@ -92,12 +144,12 @@ final class OpenEpisode {
             return false;
         }
         ending = true;
-        long end = endsAt();
-        if (now - end < 0) {
+        GoodAnswer answer = goodAnswer();
+        if (!isOver(now)) {
             ending = false;
             return false;
         }
-        until = wallTime(end);
+        until = wallTime(answer == null ? lastSeen : answer.at);
         return true;
     }
 
@@ -120,6 +172,8 @@ final class OpenEpisode {
                 since,
                 wallTime(lastSeen),
                 until,
+                until == null && health != null ? health.noCallsSince() : null,
+                routes.stream().map(Route::name).sorted().toList(),
                 Collections.unmodifiableMap(counts));
     }
 
@@ -128,16 +182,29 @@ final class OpenEpisode {
         return drilled && lastSeen - lastDrilled < quietNanos;
     }
 
+    /** Silence proves nothing of a dependency, so only its answers end its episode. */
     private boolean isOver(long now) {
-        return now - endsAt() >= 0;
+        if (health == null) {
+            return now - lastSeen >= SILENCE_AFTER_NOTE;
+        }
+        GoodAnswer answer = goodAnswer();
+        return answer != null && now - answer.at >= quietNanos;
     }
 
-    private long endsAt() {
-        long last = lastSeen;
-        return last + (recovery == null ? SILENCE : Math.min(SILENCE, recovery.after(last) + quietNanos));
+    /** The first since the last use. One that raced with a use is not. */
+    private @Nullable GoodAnswer goodAnswer() {
+        GoodAnswer answer = good;
+        return answer != null && followsLastUse(answer.began) ? answer : null;
+    }
+
+    /** The attempt that reports a degradation of its own also succeeds, and that must not count. */
+    private boolean followsLastUse(long began) {
+        return latest.downstream() ? began - lastSeen > 0 : began - lastSeen >= 0;
     }
 
     private Instant wallTime(long nanos) {
         return since.plusNanos(nanos - startedAt);
     }
+
+    private record GoodAnswer(long began, long at) {}
 }

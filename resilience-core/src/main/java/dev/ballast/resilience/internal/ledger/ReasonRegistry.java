@@ -1,5 +1,6 @@
 package dev.ballast.resilience.internal.ledger;
 
+import dev.ballast.resilience.internal.scope.Degradation;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
@@ -9,7 +10,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The reasons seen so far. They become meter tags, so there are at most 1,000 from dependencies and 100 from the
- * application's notes, and any further ones count as {@code other}.
+ * application's notes, and any further ones count as {@code other}. Those of other services have bounds of their own,
+ * in {@link DownstreamReasons}.
  */
 final class ReasonRegistry {
     static final int MAX_OF_DEPENDENCIES = 1000;
@@ -25,6 +27,12 @@ final class ReasonRegistry {
     DegradationReason of(String text, boolean noted) {
         DegradationReason reason = known.get(text);
         return reason != null ? reason : admit(printable(text), noted);
+    }
+
+    DegradationReason of(Degradation degradation) {
+        return degradation.downstream()
+                ? known.computeIfAbsent(degradation.reason(), DegradationReason::new)
+                : of(degradation.reason(), degradation.dependency() == null);
     }
 
     Collection<DegradationReason> all() {

@@ -7,9 +7,10 @@ import dev.ballast.resilience.internal.failure.CancelledAfterAnswer;
 import dev.ballast.resilience.internal.failure.CauseChain;
 import dev.ballast.resilience.internal.failure.Classifier;
 import dev.ballast.resilience.internal.failure.Failure;
+import dev.ballast.resilience.internal.failure.HealthEvidence;
 import dev.ballast.resilience.internal.failure.LastAnswer;
 import dev.ballast.resilience.internal.failure.Verdict;
-import dev.ballast.resilience.internal.ledger.DependencyRecovery;
+import dev.ballast.resilience.internal.ledger.DependencyHealth;
 import dev.ballast.resilience.internal.scope.RequestScope;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.internal.settings.DependencySettings;
@@ -23,7 +24,7 @@ public final class AttemptJudge {
 
     private final MethodContext method;
     private final Classifier classifier;
-    private final DependencyRecovery recovery;
+    private final DependencyHealth health;
     // Not volatile: a thread that misses the write only works out the same value again.
     private @Nullable Preferred preferred;
     // Nor are these. They are the class of the first result, which most methods keep to, and the same if no rule judges
@@ -34,7 +35,7 @@ public final class AttemptJudge {
     public AttemptJudge(MethodContext method) {
         this.method = method;
         classifier = method.services.classifier();
-        recovery = method.services.ledger().recovery(method.site.dependency());
+        health = method.health;
     }
 
     @Nullable
@@ -45,11 +46,11 @@ public final class AttemptJudge {
                 : first.isEmpty() && harmless(result.getClass());
         Verdict verdict = nothingToJudge ? null : classifier.classifyResult(result, first);
         if (verdict == null) {
-            recovery.answered(began);
+            health.answered(began);
             return result;
         }
         Failure failure = Failure.returned(result, result == null ? verdict : method.target.review(result, verdict));
-        return method.excuseIfShortOfTime(failure, scope, began, method.clock.nanoTime());
+        return noteIfAnswered(method.excuseIfShortOfTime(failure, scope, began, method.clock.nanoTime()), began);
     }
 
     private boolean harmless(Class<?> type) {
@@ -77,7 +78,7 @@ public final class AttemptJudge {
         long now = method.clock.nanoTime();
         method.services.transactions().attemptThrew(thrown);
         if (thrown instanceof CancelledAfterAnswer) {
-            recovery.answered(began);
+            health.answered(began);
             return Failure.abandoned(thrown);
         }
         Verdict verdict = cameFromClient(thrown, scope)
@@ -87,7 +88,16 @@ public final class AttemptJudge {
             // Whatever cancelled work throws is only a result of the cancellation.
             verdict = scope.timeLeft(now) <= 0 ? verdict.timedOut() : Verdict.of(FailureKind.ABANDONED);
         }
-        return method.excuseIfShortOfTime(withEvidenceOfItsCause(Failure.thrown(thrown, verdict)), scope, began, now);
+        Failure failure = withEvidenceOfItsCause(Failure.thrown(thrown, verdict));
+        return noteIfAnswered(method.excuseIfShortOfTime(failure, scope, began, now), began);
+    }
+
+    /** A dependency that says "not found" is up. */
+    private Failure noteIfAnswered(Failure failure, long began) {
+        if (failure.evidence() == HealthEvidence.SUCCESS) {
+            health.answered(began);
+        }
+        return failure;
     }
 
     private static Verdict explained(Verdict verdict, Scope scope) {

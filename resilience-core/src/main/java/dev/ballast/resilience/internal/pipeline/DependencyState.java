@@ -26,6 +26,8 @@ public final class DependencyState {
     private final ObservedPolicies observed = new ObservedPolicies(this);
     private final IsolatedPoolShare isolated;
 
+    private final DependencyState original;
+    private final @Nullable ShadowState shadow;
     private Settings declared = Settings.NONE;
     private volatile SharedPlan plan;
     private volatile boolean blocked;
@@ -39,6 +41,30 @@ public final class DependencyState {
         plan = new SharedPlan(this, source, declared);
         blocked = plan.settings().get(DependencySettings.BLOCKED);
         isolated = new IsolatedPoolShare(services.platform().isolated(), () -> isolatedThreads.applyAsInt(settings()));
+        original = this;
+        shadow = null;
+    }
+
+    /** The shadow of the plan's dependency, for a marked drill. */
+    DependencyState(SharedPlan of, ShadowState shadow, EngineServices services) {
+        original = of.dependency;
+        name = original.name;
+        this.services = services;
+        this.shadow = shadow;
+        plan = new SharedPlan(this, of);
+        isolated = original.isolated.another();
+        used.addAll(original.used);
+        observed.add(original.observed.all());
+    }
+
+    /** Whether this is not the dependency itself, but its stand-in for the requests of a marked drill. */
+    public boolean isShadow() {
+        return shadow != null;
+    }
+
+    /** The dependency that this is the shadow of, or else itself. */
+    public DependencyState original() {
+        return original;
     }
 
     /** A sentence for each shared setting that a method declares otherwise than an earlier one. */
@@ -131,7 +157,7 @@ public final class DependencyState {
     }
 
     public boolean blocked() {
-        return blocked;
+        return original.blocked;
     }
 
     /** Whether any of its methods enforces the policy. Ask this before asking for a policy's state. */
@@ -162,7 +188,7 @@ public final class DependencyState {
 
     /** The latest fault that a drill has injected. It may have run out. */
     public @Nullable InjectedFault fault() {
-        return fault;
+        return shadow == null ? fault : shadow.faultOn(original);
     }
 
     public void setFault(@Nullable InjectedFault next) {
@@ -170,7 +196,7 @@ public final class DependencyState {
     }
 
     public boolean drillRunning(long now) {
-        InjectedFault latest = fault;
+        InjectedFault latest = fault();
         return latest != null && latest.running(now);
     }
 

@@ -28,11 +28,28 @@ public record EngineServices(
         Shutdown shutdown,
         BooleanSupplier skipsPauses) {
 
-    /** Tells the enclosing calls, the request, the ledger and the listeners. */
+    /** Tells the enclosing calls and the request; and unless that is marked, the ledger and the listeners. */
     public void degraded(@Nullable Scope scope, Degradation degradation, long now) {
         boolean attributed = scope != null && scope.recordDegradation(degradation, ledger.countsCalls());
-        ledger.degraded(degradation, attributed, now);
-        listeners.tell(CallListener::degraded, degradation);
+        if (scope == null || !scope.marked()) {
+            ledger.degraded(degradation, attributed, now);
+            listeners.tell(CallListener::degraded, degradation);
+        }
+    }
+
+    /** The same, but that nobody reads its ledger or findings, or hears of its calls. */
+    EngineServices unheard() {
+        return new EngineServices(
+                platform,
+                classifier,
+                transactions,
+                identity,
+                integrations,
+                new Ledger(platform.clock()),
+                new ListenerList<>(),
+                new Findings(),
+                shutdown,
+                skipsPauses);
     }
 
     /** What the application has of a type that some policy can use, such as a store. It is created when asked for. */

@@ -23,6 +23,11 @@ public final class IsolatedPoolShare implements Executor {
         this.limit = limit;
     }
 
+    /** A second share of the same size. */
+    IsolatedPoolShare another() {
+        return new IsolatedPoolShare(pool, limit);
+    }
+
     /** The thread of this share that works for that scope or the nearest one around it, if there is any. */
     public @Nullable Thread threadAround(@Nullable Scope inner) {
         for (Scope scope = inner; scope != null; scope = scope.parent()) {

@@ -9,12 +9,14 @@ import dev.ballast.resilience.internal.failure.HealthEvidence;
 import dev.ballast.resilience.internal.failure.RedactedException;
 import dev.ballast.resilience.internal.failure.StopReason;
 import dev.ballast.resilience.internal.failure.Verdict.Trait;
+import dev.ballast.resilience.internal.ledger.DependencyHealth;
 import dev.ballast.resilience.internal.ledger.observation.DependencyCounters;
 import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.CallSite;
 import dev.ballast.resilience.internal.scope.Deadline;
 import dev.ballast.resilience.internal.scope.Degradation;
+import dev.ballast.resilience.internal.scope.FailedCall;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.time.Clock;
@@ -64,6 +66,11 @@ public final class MethodContext {
     public final MethodMemory memory;
     public final SharedPlan shared;
 
+    /** The method's own context, if this one is its shadow for a marked drill. */
+    public final @Nullable MethodContext original;
+
+    final DependencyHealth health;
+
     final ResolvedMethod resolved;
 
     private final long fairTime;
@@ -73,21 +80,28 @@ public final class MethodContext {
     private volatile boolean inForce;
 
     @SuppressWarnings("unchecked") // The pipeline hands the target only inputs of its own type.
-    MethodContext(ResolvedMethod resolved, SharedPlan shared, MethodMemory memory) {
+    MethodContext(ResolvedMethod resolved, SharedPlan shared, MethodMemory memory, @Nullable MethodContext original) {
         this.resolved = resolved;
         this.shared = shared;
         this.memory = memory;
+        this.original = original;
         dependency = shared.dependency;
         declaration = resolved.declaration();
         settings = resolved.settings();
         terms = resolved.terms();
         optionality = new Optionality(settings);
         site = new CallSite(
-                declaration.dependency(), declaration.method(), terms.idempotency(), terms.retriesOff(), this, memory);
+                declaration.dependency(),
+                declaration.method(),
+                terms.idempotency(),
+                terms.retriesOff(),
+                this,
+                original == null ? memory : original.memory);
         place = declaration.place();
         target = (CallTarget<Object>) declaration.target();
         services = dependency.services();
         counters = dependency.counters();
+        health = services.ledger().health(site.dependency());
         platform = services.platform();
         clock = platform.clock();
         fairTime = fairTime(terms.attemptLimit(), terms.totalLimit());
@@ -111,7 +125,7 @@ public final class MethodContext {
         Finding finding = new Finding(code, site.dependency(), place, problem, fix);
         if (inForce) {
             services.findings().report(finding);
-        } else {
+        } else if (original == null) {
             foundWhileBuilt.add(finding);
         }
     }
@@ -208,7 +222,7 @@ public final class MethodContext {
     }
 
     /** Notes that a stale value or a fallback has answered in place of the failure. */
-    public void degraded(Scope scope, Dimension dimension, Failure failure, long now) {
+    public void degraded(Scope scope, FailedCall.Cover cover, Dimension dimension, Failure failure, long now) {
         StopReason stop = failure.stopReason();
         services.degraded(
                 scope,
@@ -221,8 +235,27 @@ public final class MethodContext {
                         dependency.drillRunning(now),
                         failure.excused()),
                 now);
-        call(scope).markReplaced();
+        CallScope call = call(scope);
+        FailedCalls.covered(this, call, failure, cover, now);
+        call.markReplaced();
         target.replaced(input(scope));
+    }
+
+    /**
+     * Notes the reasons that the dependency of the innermost call gives for a degraded reply. Work that has been
+     * cancelled is not heard, since nobody uses its reply.
+     */
+    public static void degradedDownstream(Scope scope, String reasons) {
+        CallScope call = scope.call();
+        if (call != null
+                && !call.ended()
+                && !scope.cancelled()
+                && call.site().owner() instanceof MethodContext method) {
+            long now = method.clock.nanoTime();
+            for (Degradation each : method.services.ledger().downstream().read(method.site.dependency(), reasons)) {
+                method.services.degraded(scope, each, now);
+            }
+        }
     }
 
     /** Logs each message once for each type of exception, and at most 64 in all. */

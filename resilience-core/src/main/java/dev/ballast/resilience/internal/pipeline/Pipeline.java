@@ -4,11 +4,12 @@ import dev.ballast.resilience.internal.failure.DiscardedResults;
 import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.ledger.Ledger;
 import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
-import dev.ballast.resilience.internal.ledger.observation.DependencyCounters;
+import dev.ballast.resilience.internal.ledger.route.Blame;
 import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.CallSite;
 import dev.ballast.resilience.internal.scope.CallersCancellation;
 import dev.ballast.resilience.internal.scope.CancellationScope;
+import dev.ballast.resilience.internal.scope.FailedCall;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.internal.settings.InvalidSettingsException;
 import dev.ballast.resilience.internal.settings.Settings;
@@ -17,7 +18,6 @@ import dev.ballast.resilience.internal.time.Clock;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +32,6 @@ public final class Pipeline<I> {
     private final List<Layer> layers;
     private final Clock clock;
     private final Ledger ledger;
-    private final DependencyCounters counters;
-    private final LongAdder successes;
     private volatile CallPlan plan;
     private volatile Function<Settings, List<String>> driverCheck = any -> List.of();
 
@@ -50,8 +48,6 @@ public final class Pipeline<I> {
         this.layers = layers;
         clock = dependency.clock();
         ledger = dependency.services().ledger();
-        counters = dependency.counters();
-        successes = counters.calls(CallOutcome.SUCCESS);
         plan = new CallPlan(resolved, dependency.plan(), new MethodMemory(), layers);
         plan.method.comeIntoForce(null);
     }
@@ -61,8 +57,9 @@ public final class Pipeline<I> {
         @Nullable Object[] slot = Scope.slot();
         Scope before = (Scope) slot[0];
         long now = clock.nanoTime();
-        CallPlan current = plan;
-        CallScope call = current.open(Scope.innermostLive(before), input, now);
+        Scope parent = Scope.innermostLive(before);
+        CallPlan current = plan.enter(parent);
+        CallScope call = current.open(parent, input, now);
         Object outcome;
         if (current.needsScopeAtOnce) {
             slot[0] = call;
@@ -74,10 +71,10 @@ public final class Pipeline<I> {
             call.end();
         }
         if (!(outcome instanceof Failure failure)) {
-            succeeded(call, now);
+            succeeded(current, call, now);
             return outcome;
         }
-        failed(call, failure);
+        failed(current.method, call, failure, now);
         if (failure.error() != null) {
             throw failure.error();
         }
@@ -92,8 +89,9 @@ public final class Pipeline<I> {
     /** The same, within a scope that did not come from this thread. */
     public CompletableFuture<@Nullable Object> callAsync(I input, @Nullable Scope parent) {
         long now = clock.nanoTime();
-        CallPlan current = plan;
-        CallScope call = current.open(Scope.innermostLive(parent), input, now);
+        Scope live = Scope.innermostLive(parent);
+        CallPlan current = plan.enter(live);
+        CallScope call = current.open(live, input, now);
         CancellationScope work = CancellationScope.of(call, current.method.platform.cancellations());
         CallersCancellation byCaller = work.cancellableByCaller();
         CompletableFuture<@Nullable Object> result = new CompletableFuture<>() {
@@ -114,7 +112,12 @@ public final class Pipeline<I> {
             current.head.launch(async, now, outcome -> {
                 work.finish();
                 call.end();
-                deliver(outcome, call, result, parent);
+                if (outcome instanceof Failure failure) {
+                    failed(current.method, call, failure, now);
+                } else {
+                    succeeded(current, call, clock.nanoTime());
+                }
+                deliver(outcome, result, parent);
             });
         } finally {
             Scope.swap(before);
@@ -192,17 +195,9 @@ public final class Pipeline<I> {
         };
     }
 
-    private void deliver(
-            @Nullable Object outcome,
-            CallScope call,
-            CompletableFuture<@Nullable Object> result,
-            @Nullable Scope parent) {
+    private static void deliver(
+            @Nullable Object outcome, CompletableFuture<@Nullable Object> result, @Nullable Scope parent) {
         Failure failure = Failure.in(outcome);
-        if (failure == null) {
-            succeeded(call, clock.nanoTime());
-        } else {
-            failed(call, failure);
-        }
         // What the caller chained to the future runs now, and belongs to the caller's scope.
         Scope before = Scope.swap(parent);
         try {
@@ -216,23 +211,29 @@ public final class Pipeline<I> {
         }
     }
 
-    private void succeeded(CallScope call, long now) {
-        (call.replaced() ? counters.calls(CallOutcome.DEGRADED) : successes).increment();
+    private void succeeded(CallPlan current, CallScope call, long now) {
+        (call.replaced() ? current.method.counters.calls(CallOutcome.DEGRADED) : current.successes).increment();
         if (call.outermost() && ledger.countsCalls()) {
-            ledger.responded(false, call.degradations(), now);
+            ledger.callAnswered(call.degradations(), now);
         }
     }
 
-    private void failed(CallScope call, Failure failure) {
+    private void failed(MethodContext method, CallScope call, Failure failure, long began) {
         CallOutcome outcome = CallOutcome.of(failure);
-        counters.calls(outcome).increment();
+        method.counters.calls(outcome).increment();
         if (!failure.late()) {
             call.reportFailure(failure.subject(), failure.retriesSpent(), failure.excused());
         }
+        long now = clock.nanoTime();
+        FailedCall failed = FailedCalls.escaped(method, call, failure, began, now);
         boolean callerLeft = outcome == CallOutcome.ABANDONED && !(failure.error() instanceof Error);
-        if (call.outermost() && ledger.countsCalls() && !callerLeft) {
-            boolean answered = outcome == CallOutcome.SUCCESS || outcome == CallOutcome.IGNORED;
-            ledger.responded(!answered, call.degradations(), clock.nanoTime());
+        if (!call.outermost() || !ledger.countsCalls() || callerLeft) {
+            return;
+        }
+        if (outcome == CallOutcome.SUCCESS || outcome == CallOutcome.IGNORED) {
+            ledger.callAnswered(call.degradations(), now);
+        } else {
+            ledger.callFailed(failed == null ? null : Blame.origin(failed, call.failuresWithin()), now);
         }
     }
 }

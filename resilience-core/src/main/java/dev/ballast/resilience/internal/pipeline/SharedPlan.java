@@ -29,6 +29,14 @@ public final class SharedPlan {
         declare(declared);
     }
 
+    /** The same values for the dependency's shadow. */
+    SharedPlan(DependencyState shadow, SharedPlan original) {
+        dependency = shadow;
+        aboveCode = original.aboveCode;
+        belowCode = original.belowCode;
+        settings = original.settings;
+    }
+
     /** The effective values. A method that is declared later may still add to them. */
     public Settings settings() {
         return settings;

@@ -173,6 +173,26 @@ public final class CallScope extends Scope {
         }
     }
 
+    /** Hands this call's failure to the request, or else to the outermost call around it. */
+    public void recordFailure(FailedCall failure) {
+        Scope root = this;
+        while (root.parent != null) {
+            root = root.parent;
+        }
+        if (root instanceof RequestScope request) {
+            request.calls().failed(failure);
+        } else if (root instanceof CallScope outermost && outermost != this && !outermost.ended()) {
+            outermost.details().failedWithin(failure);
+        }
+    }
+
+    /** The calls that failed inside this one, if it is the outermost. */
+    public List<FailedCall> failuresWithin() {
+        Details known = details;
+        DependencyCalls within = known == null ? null : known.within;
+        return within == null ? List.of() : within.failures();
+    }
+
     /** Notes that a client has retried a request by itself, and that its last try ended in this exception. */
     public void clientGaveUpOn(Throwable failure) {
         if (!ended()) {
@@ -236,6 +256,7 @@ public final class CallScope extends Scope {
         volatile @Nullable Object attachment;
         volatile @Nullable Object nests;
         volatile @Nullable Boolean metCallersChanges;
+        volatile @Nullable DependencyCalls within;
         volatile boolean inFallback;
         volatile boolean unskippable;
         volatile boolean drilled;
@@ -258,6 +279,14 @@ public final class CallScope extends Scope {
                 nests = present;
             }
             return present;
+        }
+
+        synchronized void failedWithin(FailedCall failure) {
+            if (!closed()) {
+                DependencyCalls calls = Objects.requireNonNullElseGet(within, DependencyCalls::new);
+                calls.failed(failure);
+                within = calls;
+            }
         }
 
         synchronized void giveUp(Object outcome) {

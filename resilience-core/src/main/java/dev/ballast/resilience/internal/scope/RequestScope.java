@@ -1,13 +1,21 @@
 package dev.ballast.resilience.internal.scope;
 
+import dev.ballast.resilience.internal.time.Nanos;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One inbound request: its deadline, and what it gave up on whichever thread. */
+/** One inbound request: its deadline, and what it called and gave up on whichever thread. */
 public final class RequestScope extends Scope {
 
     private final DegradationRecord record = new DegradationRecord();
+    private final DependencyCalls calls = new DependencyCalls();
+    private final @Nullable DrillMark mark;
+    private final long allowedNanos;
+    private volatile @Nullable Route route;
+    private volatile @Nullable Throwable thrown;
+    private volatile boolean shed;
     private volatile boolean retriesSpent;
     private volatile boolean shortOfCallerDeadline;
     private volatile boolean skipsOptional;
@@ -15,7 +23,13 @@ public final class RequestScope extends Scope {
     private volatile @Nullable Supplier<@Nullable Caller> caller;
 
     public RequestScope(@Nullable Deadline deadline) {
+        this(deadline, null);
+    }
+
+    public RequestScope(@Nullable Deadline deadline, @Nullable DrillMark mark) {
         super(null, deadline);
+        this.mark = mark;
+        allowedNanos = deadline == null ? Nanos.FOREVER : deadline.timeLeft();
     }
 
     /** A scope that has ended, and only says whose work this is: for work that outlives its request. */
@@ -34,6 +48,51 @@ public final class RequestScope extends Scope {
     /** Null if nothing has looked at who sent the request. */
     public @Nullable Supplier<@Nullable Caller> callerSource() {
         return caller;
+    }
+
+    /** Null unless the request takes part in a marked drill. */
+    public @Nullable DrillMark mark() {
+        return mark;
+    }
+
+    /** The time that it had on arrival, or {@link Nanos#FOREVER}. */
+    public long allowedNanos() {
+        return allowedNanos;
+    }
+
+    public DependencyCalls calls() {
+        return calls;
+    }
+
+    /** The first route stands, so that neither a forward nor an error page takes the place of what was asked for. */
+    public void routeTo(Route matched) {
+        if (route == null) {
+            route = matched;
+        }
+    }
+
+    public Route route() {
+        return Objects.requireNonNullElse(route, Route.UNMATCHED);
+    }
+
+    /** Notes the exception that left the handler, whoever turns it into a response. The first one stands. */
+    public void handlerThrew(Throwable failure) {
+        if (thrown == null) {
+            thrown = failure;
+        }
+    }
+
+    public @Nullable Throwable thrown() {
+        return thrown;
+    }
+
+    /** Notes that the server has refused the request for want of capacity. */
+    public void markShed() {
+        shed = true;
+    }
+
+    public boolean shed() {
+        return shed;
     }
 
     /** Distinct values, but one reason may stand with several causes or dimensions. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * only the innermost one, so carrying that one to another thread carries them all. A chain may look like this:
  *
  * <pre>
- * RequestScope               the incoming request: its deadline, its caller, and its degradations
+ * RequestScope               the incoming request: its deadline, its caller, its calls and its degradations
  *   CallScope                a protected call, over all its attempts: its total limit, and its writes
  *     AttemptScope           one attempt of a call that may be retried
  *       CancellationScope    the attempt's time limit, a leg of a hedge, or an asynchronous call
@@ -193,6 +193,12 @@ public abstract sealed class Scope
             root = root.parent;
         }
         return root instanceof RequestScope request ? request : null;
+    }
+
+    /** Whether this is work for a request that takes part in a marked drill. */
+    public final boolean marked() {
+        RequestScope request = request();
+        return request != null && request.mark() != null;
     }
 
     /** Whether a deadline or a cancellation can end this work early. */

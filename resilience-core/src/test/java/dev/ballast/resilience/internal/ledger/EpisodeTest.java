@@ -68,21 +68,51 @@ class EpisodeTest {
         assertThat(ledger.active()).isEmpty();
         assertThat(ledger.recent())
                 .extracting(Episode::since, Episode::lastSeen, Episode::until, Episode::count)
-                .containsExactly(tuple(start, start.plusSeconds(2), start.plusSeconds(17), 2L));
+                .containsExactly(tuple(start, start.plusSeconds(2), start.plusSeconds(12), 2L));
     }
 
     @Test
-    void logsOneLineAtEachEndWithoutTrafficOrReadersAndThenStopsItsTimer() {
+    void logsOneLineAtEachEndWithoutReadersAndThenStopsItsTimer() {
         IntStream.range(0, 1000).forEach(i -> degrade(MISSING));
         pass(59);
+        answer();
+        pass(4);
         assertThat(lines()).hasSize(1);
         pass(1);
 
         assertThat(lines())
                 .containsExactly(
                         "Degradation started: reason=reviews dependency=reviews dimension=COMPLETENESS cause=timeout retries-stopped=max-attempts",
-                        "Degradation ended: reason=reviews lasted=60s count=1000");
+                        "Degradation ended: reason=reviews lasted=59s count=1000");
         assertThat(time.step()).isFalse();
+    }
+
+    @Test
+    void silenceEndsNothingAndIsSaidToBeSilence() {
+        answer();
+        degrade(MISSING);
+        pass(9);
+        assertThat(ledger.active()).extracting(Episode::noCallsSince).containsExactly((Instant) null);
+
+        pass(3600);
+
+        assertThat(ledger.active()).extracting(Episode::noCallsSince).containsExactly(start);
+        assertThat(ledger.recent()).isEmpty();
+    }
+
+    @Test
+    void aReasonFromDownstreamEndsOnlyWithAReplyThatLacksIt() {
+        for (int i = 0; i < 3; i++) {
+            degrade(Degradation.reportedBy("reviews", "reviews/stars"));
+            if (i == 0) {
+                degrade(Degradation.reportedBy("reviews", "reviews/photos"));
+            }
+            answer();
+            pass(20);
+        }
+
+        assertThat(ledger.recent()).extracting(Episode::reason).contains("reviews/photos");
+        assertThat(ledger.activeReasons()).containsExactly("reviews/stars");
     }
 
     @Test
@@ -108,7 +138,7 @@ class EpisodeTest {
         degrade(MISSING);
         answer();
         degrade(MISSING);
-        ledger.recovery("prices").answered(time.nanoTime());
+        ledger.health("prices").answered(time.nanoTime());
         pass(30);
 
         assertThat(ledger.activeReasons()).containsExactly("reviews");
@@ -167,7 +197,7 @@ class EpisodeTest {
         degrade(MISSING);
 
         assertThat(ledger.active()).extracting(Episode::since).containsExactly(start.plusSeconds(6));
-        assertThat(ledger.recent()).extracting(Episode::until).containsExactly(start.plusSeconds(5));
+        assertThat(ledger.recent()).extracting(Episode::until).containsExactly(start);
     }
 
     @Test
@@ -236,7 +266,7 @@ class EpisodeTest {
     }
 
     private void answer() {
-        ledger.recovery("reviews").answered(time.nanoTime());
+        ledger.health("reviews").answered(time.nanoTime());
     }
 
     private void pass(int seconds) {

@@ -21,15 +21,14 @@ class LedgerTest {
 
     @Test
     void aResponseCountsOnceAndOnceForEachReason() {
-        ledger.responded(false, List.of(), 0);
-        ledger.responded(
-                false,
+        ledger.callAnswered(List.of(), 0);
+        ledger.callAnswered(
                 List.of(
                         of("reviews", Dimension.FRESHNESS),
                         of("ads", Dimension.COMPLETENESS),
                         of("reviews", Dimension.COMPLETENESS)),
                 0);
-        ledger.responded(true, List.of(of("ads", Dimension.COMPLETENESS)), 0);
+        ledger.callFailed(null, 0);
 
         assertThat(ledger.responses().sinceStart()).isEqualTo(new ResponseTotals(1, 1, 1));
         assertThat(ledger.byReason()).containsOnly(entry("ads", 1L), entry("reviews", 1L));
@@ -40,8 +39,8 @@ class LedgerTest {
         Degradation excused = new Degradation("ads", "ads", Dimension.COMPLETENESS, "timeout", null, false, true);
 
         ledger.degraded(excused, true, 0);
-        ledger.responded(false, List.of(excused), 0);
-        ledger.responded(false, List.of(excused, of("reviews", Dimension.FRESHNESS)), 0);
+        ledger.callAnswered(List.of(excused), 0);
+        ledger.callAnswered(List.of(excused, of("reviews", Dimension.FRESHNESS)), 0);
         ledger.excused();
 
         assertThat(ledger.active()).isEmpty();
@@ -64,7 +63,7 @@ class LedgerTest {
         for (int i = 0; i < 50_000; i++) {
             Degradation note = Degradation.noted("user-" + i, Dimension.ACCURACY);
             ledger.degraded(note, true, 0);
-            ledger.responded(false, List.of(note), 0);
+            ledger.callAnswered(List.of(note), 0);
         }
         ledger.degraded(of("reviews", Dimension.FRESHNESS), true, 0);
 
@@ -80,13 +79,14 @@ class LedgerTest {
         List<Thread> threads = Stream.generate(() -> new Thread(() -> {
                     for (int i = 0; i < 20_000; i++) {
                         ledger.degraded(degradation, true, time.nanoTime());
-                        ledger.responded(false, List.of(degradation), time.nanoTime());
+                        ledger.callAnswered(List.of(degradation), time.nanoTime());
                     }
                 }))
                 .limit(4)
                 .toList();
         threads.forEach(Thread::start);
         for (int i = 0; i < 50; i++) {
+            ledger.health("reviews").answered(time.nanoTime());
             time.advance(Duration.ofMinutes(1));
             assertThat(ledger.active()).hasSizeLessThan(2);
             Thread.yield();
@@ -94,6 +94,7 @@ class LedgerTest {
         for (Thread thread : threads) {
             thread.join();
         }
+        ledger.health("reviews").answered(time.nanoTime());
         time.advance(Duration.ofMinutes(1));
 
         assertThat(ledger.recent().stream().mapToLong(Episode::count).sum()).isEqualTo(80_000);
@@ -113,7 +114,7 @@ class LedgerTest {
         });
 
         for (Dimension dimension : List.of(Dimension.FRESHNESS, Dimension.ACCURACY, Dimension.ACCURACY)) {
-            ledger.responded(false, List.of(of("reviews", dimension)), 0);
+            ledger.callAnswered(List.of(of("reviews", dimension)), 0);
         }
         listening.close();
         ledger.expect("ads", Dimension.SPEED);
@@ -124,7 +125,7 @@ class LedgerTest {
     @Test
     void aDegradationIsListedAgainAfterAReset() {
         ledger.degraded(of("ads", Dimension.COMPLETENESS), true, time.nanoTime());
-        ledger.responded(true, List.of(), time.nanoTime());
+        ledger.callFailed(null, time.nanoTime());
         ledger.reset();
 
         ledger.degraded(of("ads", Dimension.COMPLETENESS), true, time.nanoTime());
@@ -137,11 +138,11 @@ class LedgerTest {
     void resetForgetsEverything() {
         Degradation degradation = of("reviews", Dimension.FRESHNESS);
         ledger.degraded(degradation, false, 0);
-        ledger.responded(false, List.of(degradation), 0);
+        ledger.callAnswered(List.of(degradation), 0);
         ledger.excused();
         time.advance(Duration.ofMinutes(10));
         ledger.degraded(degradation, false, time.nanoTime());
-        ledger.responded(false, List.of(), time.nanoTime());
+        ledger.callAnswered(List.of(), time.nanoTime());
 
         ledger.reset();
 

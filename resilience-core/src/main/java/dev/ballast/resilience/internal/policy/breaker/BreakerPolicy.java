@@ -145,6 +145,7 @@ public final class BreakerPolicy extends Policy {
 
     private static KeyedBreakers create(DependencyState dependency, KeyedBreakers.Changes changes) {
         Platform platform = dependency.services().platform();
-        return new KeyedBreakers(dependency.settings(), platform.clock(), platform.random(), changes);
+        KeyedBreakers.Changes heard = dependency.isShadow() ? (from, to) -> {} : changes;
+        return new KeyedBreakers(dependency.settings(), platform.clock(), platform.random(), heard);
     }
 }

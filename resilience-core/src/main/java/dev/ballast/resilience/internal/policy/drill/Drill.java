@@ -45,6 +45,11 @@ public record Drill(
     /** Replaces the dependency's drill, or ends it with null. */
     public static void set(DependencyState dependency, @Nullable Drill next) {
         dependency.setFault(next);
+        wakeDelayed(dependency);
+    }
+
+    /** Lets the attempts go on whose drill is over. */
+    static void wakeDelayed(DependencyState dependency) {
         DELAYED.of(dependency).forEach(Runnable::run);
     }
 
@@ -65,7 +70,7 @@ public record Drill(
             }
         };
         // This races with set(). Each writes first and reads second, so at least one of them runs the task.
-        Set<Runnable> delayed = DELAYED.of(dependency);
+        Set<Runnable> delayed = DELAYED.of(dependency.original());
         delayed.add(check);
         check.run();
         return () -> delayed.remove(check);

@@ -17,6 +17,7 @@ import dev.ballast.resilience.internal.pipeline.MethodContext;
 import dev.ballast.resilience.internal.pipeline.Stage;
 import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.CancellationScope;
+import dev.ballast.resilience.internal.scope.FailedCall;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.time.Nanos;
@@ -254,7 +255,7 @@ final class FallbackStage extends Stage.Around {
         if (!translates && failure.error() instanceof CallRejectedException && method.optionality.observe(true)) {
             method.services.findings().withdraw(NOT_OPTIONAL, method.site.dependency(), method.place);
         }
-        method.degraded(scope, dimension, failure, now);
+        method.degraded(scope, FailedCall.Cover.FALLBACK, dimension, failure, now);
         return value;
     }
 

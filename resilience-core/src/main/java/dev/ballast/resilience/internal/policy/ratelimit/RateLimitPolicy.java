@@ -139,7 +139,7 @@ public final class RateLimitPolicy extends Policy {
     }
 
     private static Gate limiter(DependencyState dependency, boolean observed) {
-        return isShared(dependency.settings())
+        return isShared(dependency.settings()) && !dependency.isShadow()
                 ? SharedRateLimiter.start(
                         dependency, preparedStore(dependency, dependency.settings(), dependency.name()), observed)
                 : new RateLimiter(dependency.settings(), dependency.clock());

@@ -43,6 +43,7 @@ public final class StaleLookup {
     private @Nullable Object value;
     private @Nullable SharedLoad sharedLoad;
     private Plan plan = Plan.CALL;
+    private boolean readOnly;
     private volatile boolean ownerInDoubt;
 
     StaleLookup(StaleValues values, StaleKey key) {
@@ -56,7 +57,7 @@ public final class StaleLookup {
         plannedAt = now;
         sharedLoad = null;
         plan = fromMemory(now);
-        boolean shares = plan == Plan.CALL && values.freshFor > 0;
+        boolean shares = plan == Plan.CALL && values.freshFor > 0 && !readOnly;
         if (shares && values.sharedLoads.encloses(key, scope)) {
             // The call around this one gives the answer for the key.
             doubtOwner();
@@ -109,6 +110,12 @@ public final class StaleLookup {
     /** The outcome may have been computed for somebody else, so it is not stored, shared or taken for an eviction. */
     public void doubtOwner() {
         ownerInDoubt = true;
+    }
+
+    /** For a marked drill. Values are served, but the call stores, evicts, shares and refreshes nothing. */
+    void onlyRead() {
+        readOnly = true;
+        doubtOwner();
     }
 
     /** For a call whose caller ran on meanwhile: if it reused an argument, the call may have answered another question. */
@@ -191,7 +198,8 @@ public final class StaleLookup {
         if (found == null || now - found.storedAt >= window) {
             return Plan.CALL;
         }
-        return now - found.storedAt >= values.freshFor && found.claimRefresh(now) ? Plan.SERVE_AND_REFRESH : Plan.SERVE;
+        boolean due = now - found.storedAt >= values.freshFor && !readOnly;
+        return due && found.claimRefresh(now) ? Plan.SERVE_AND_REFRESH : Plan.SERVE;
     }
 
     /** Returns what waiters get, or null if only one caller can use the value. */

@@ -66,7 +66,11 @@ public final class StalePolicy extends Policy {
     protected Stage stage(MethodContext method, Stage next) {
         StaleDeclaration<?> declared = Objects.requireNonNullElse(
                 method.declaration.find(StaleDeclaration.class), StaleDeclaration.ofAnyType(false));
-        Kept kept = method.memory.keep(StaleStage.class, Kept.class, Kept::new);
+        MethodContext original = method.original;
+        Kept kept = (original == null ? method : original).memory.keep(StaleStage.class, Kept.class, Kept::new);
+        if (original != null) {
+            return new StaleStage(method, Objects.requireNonNull(kept.values), declared.manyInstances(), next);
+        }
         // The mark of an eviction in the store must outlive the values that were saved under earlier settings.
         Duration storedFor = Collections.max(List.of(kept.storedFor, StaleValues.maxAge(method.settings)));
         StaleStore.MethodStore remote = openStore(method, declared.valueType(), storedFor);
@@ -123,10 +127,9 @@ public final class StalePolicy extends Policy {
         }
     }
 
-    /** What a method's next stage takes over from the one in force. The engine's lock guards it. */
+    /** What a method's next stage takes over from the one in force. The engine's lock guards changes. */
     private static final class Kept {
-        @Nullable
-        StaleValues values;
+        volatile @Nullable StaleValues values;
 
         Duration storedFor = Duration.ZERO;
     }

@@ -8,6 +8,7 @@ import dev.ballast.resilience.internal.failure.Verdict;
 import dev.ballast.resilience.internal.pipeline.AsyncContext;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
 import dev.ballast.resilience.internal.pipeline.Stage;
+import dev.ballast.resilience.internal.scope.FailedCall;
 import dev.ballast.resilience.internal.scope.Scope;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
@@ -130,7 +131,11 @@ final class StaleStage extends Stage.Around implements Stage.SlowToRefuse {
             }
         }
         try {
-            return values.lookUp(method.target.staleKey(input), instance, scope.request() != null);
+            StaleLookup lookup = values.lookUp(method.target.staleKey(input), instance, scope.request() != null);
+            if (lookup != null && method.dependency.isShadow()) {
+                lookup.onlyRead();
+            }
+            return lookup;
         } catch (RuntimeException badKey) {
             return Failure.thrown(badKey, Verdict.of(FailureKind.CALLER));
         }
@@ -181,7 +186,7 @@ final class StaleStage extends Stage.Around implements Stage.SlowToRefuse {
                     "was answered with a stale value. If it is an answer, add it to @Dependency(ignore = ...).",
                     failure.throwable());
         }
-        method.degraded(scope, Dimension.FRESHNESS, failure, method.clock.nanoTime());
+        method.degraded(scope, FailedCall.Cover.STALE_VALUE, Dimension.FRESHNESS, failure, method.clock.nanoTime());
         return lookup.value();
     }
 }

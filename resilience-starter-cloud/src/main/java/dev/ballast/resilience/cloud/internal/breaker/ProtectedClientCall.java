@@ -6,6 +6,7 @@ import dev.ballast.resilience.internal.pipeline.AttemptJudge;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
 import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
 import dev.ballast.resilience.internal.scope.CallScope;
+import dev.ballast.resilience.internal.scope.FailedCall;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.spring.internal.method.reactor.ReactiveCall;
 import java.lang.reflect.Method;
@@ -84,7 +85,12 @@ public record ProtectedClientCall(Scope scope, MethodContext method) {
     /** Notes that the fallback which Spring Cloud knows for the client has answered. */
     void answeredByClient(Throwable failure) {
         long now = method.clock.nanoTime();
-        method.degraded(scope, Dimension.COMPLETENESS, new AttemptJudge(method).thrown(failure, scope, now), now);
+        method.degraded(
+                scope,
+                FailedCall.Cover.FALLBACK,
+                Dimension.COMPLETENESS,
+                new AttemptJudge(method).thrown(failure, scope, now),
+                now);
         method.services.findings().report(fallbackInside(method.site.dependency(), method.place));
     }
 }

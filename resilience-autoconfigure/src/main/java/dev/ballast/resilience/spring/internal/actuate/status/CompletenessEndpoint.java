@@ -1,6 +1,7 @@
 package dev.ballast.resilience.spring.internal.actuate.status;
 
 import dev.ballast.resilience.internal.ledger.Ledger;
+import dev.ballast.resilience.internal.ledger.route.RouteCounts;
 import dev.ballast.resilience.internal.ledger.slo.BurnRateWindow;
 import dev.ballast.resilience.internal.ledger.slo.Objective;
 import dev.ballast.resilience.internal.ledger.slo.ResponseTotals;
@@ -34,11 +35,25 @@ public final class CompletenessEndpoint {
             response.with(objective.indicator().tag(), describe(objective, totals));
         }
         return response.with("byReason", ledger.byReason())
+                .with("byRoute", byRoute())
                 .with("unattributed", ledger.unattributed())
                 .with("excused", ledger.excusedCount())
                 .with("scope", "this instance since its start")
                 .with("instance", InstanceName.name())
                 .with("since", ledger.since());
+    }
+
+    private JsonFields byRoute() {
+        JsonFields routes = new JsonFields();
+        for (RouteCounts route : ledger.routes()) {
+            ResponseTotals totals = route.totals();
+            if (totals.total() > 0) {
+                routes.with(
+                        route.route().name(),
+                        describe(totals).with("byReason", route.byReason()).with("failedBy", route.failedBy()));
+            }
+        }
+        return routes;
     }
 
     private JsonFields describe(Objective objective, ResponseTotals totals) {

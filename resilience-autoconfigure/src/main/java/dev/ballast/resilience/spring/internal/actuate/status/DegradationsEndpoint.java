@@ -4,10 +4,11 @@ import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.ledger.Episode;
 import dev.ballast.resilience.spring.internal.actuate.report.DependencyProfile;
 import dev.ballast.resilience.spring.internal.actuate.report.JsonFields;
+import java.util.List;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 
-/** What users are missing now, and what they missed lately. */
+/** What users are missing now and which dependencies fail their responses, and the same for what has ended lately. */
 @Endpoint(id = "degradations")
 public final class DegradationsEndpoint {
     private final Engine engine;
@@ -24,7 +25,19 @@ public final class DegradationsEndpoint {
                         engine.ledger().active().stream().map(this::describe).toList())
                 .with(
                         "recent",
-                        engine.ledger().recent().stream().map(this::describe).toList());
+                        engine.ledger().recent().stream().map(this::describe).toList())
+                .with("failing", describeFailing(engine.ledger().failing().active()))
+                .with("recentFailing", describeFailing(engine.ledger().failing().recent()));
+    }
+
+    private List<JsonFields> describeFailing(List<Episode> episodes) {
+        return episodes.stream()
+                .map(episode -> withCourse(
+                        new JsonFields()
+                                .with("dependency", episode.dependency())
+                                .with("cause", episode.cause()),
+                        episode))
+                .toList();
     }
 
     private JsonFields describe(Episode episode) {
@@ -36,12 +49,19 @@ public final class DegradationsEndpoint {
                 .with("dimension", episode.dimension().name())
                 .with("cause", episode.cause())
                 .with("retriesStopped", episode.stopReason())
-                .with("drill", episode.drill())
+                .with("byDimension", uses);
+        return withCourse(fields, episode);
+    }
+
+    /** Adds what degradations and failures have in common. */
+    private JsonFields withCourse(JsonFields fields, Episode episode) {
+        fields.with("drill", episode.drill())
                 .with("since", episode.since())
                 .with("lastSeen", episode.lastSeen())
                 .with("until", episode.until())
+                .with("noCallsSince", episode.noCallsSince())
                 .with("count", episode.count())
-                .with("byDimension", uses);
+                .with("routes", episode.routes());
         DependencyProfile profile = DependencyProfile.of(engine, episode.dependency());
         return profile == null ? fields : profile.describe(fields);
     }

@@ -1,7 +1,6 @@
 package dev.ballast.resilience.spring.internal.config.engine;
 
 import dev.ballast.resilience.internal.engine.Engine;
-import dev.ballast.resilience.internal.policy.drill.Drill;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.context.SmartLifecycle;
 
@@ -26,7 +25,7 @@ final class EngineLifecycle implements SmartLifecycle, DisposableBean {
         running = false;
         engine.shutdown().begin();
         // Calls that a drill delays would hold up the shutdown, and nobody could stop the drill any more.
-        engine.dependencies().forEach(dependency -> Drill.set(dependency, null));
+        engine.endDrills();
     }
 
     @Override

@@ -40,6 +40,7 @@ public class GrpcAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean
     BallastGrpc ballastGrpc(
+            ObjectProvider<Engine> engine,
             ObjectProvider<RequestDeadlines> deadlines,
             ObjectProvider<ResponseCounter> counter,
             ObjectProvider<OutcomeHeaders> outcomeHeaders) {
@@ -48,7 +49,11 @@ public class GrpcAutoConfiguration {
                 ? new Interceptors(new SwitchedOff(), new SwitchedOff())
                 : new Interceptors(
                         new OutgoingRpcInterceptor(),
-                        new IncomingRpcInterceptor(deadlines.getObject(), counting, outcomeHeaders.getObject()));
+                        new IncomingRpcInterceptor(
+                                deadlines.getObject(),
+                                engine.getObject().markedDrills(),
+                                counting,
+                                outcomeHeaders.getObject()));
     }
 
     @Bean

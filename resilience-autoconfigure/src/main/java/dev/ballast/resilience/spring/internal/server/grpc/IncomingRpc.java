@@ -72,6 +72,9 @@ final class IncomingRpc<Q, A> extends SimpleForwardingServerCall<Q, A> {
     @Override
     public void close(Status given, Metadata trailers) {
         closed = true;
+        if (given.getCause() != null) {
+            scope.handlerThrew(given.getCause());
+        }
         ResilienceException own = given.getCode() == Status.Code.UNKNOWN ? ownIn(given.getCause()) : null;
         Status status = own == null ? given : statusOf(own);
         if (!status.isOk() && (scope.retriesSpent() || own instanceof UnknownOutcomeException)) {
@@ -89,6 +92,7 @@ final class IncomingRpc<Q, A> extends SimpleForwardingServerCall<Q, A> {
 
     /** Closes the call with the status for one of Ballast's exceptions. Returns false for any other. */
     boolean answer(Throwable thrown) {
+        scope.handlerThrew(thrown);
         if (closed || ownIn(thrown) == null) {
             count(true);
             return false;

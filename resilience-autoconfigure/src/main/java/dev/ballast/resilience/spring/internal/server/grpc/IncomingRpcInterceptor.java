@@ -1,7 +1,9 @@
 package dev.ballast.resilience.spring.internal.server.grpc;
 
+import dev.ballast.resilience.internal.policy.drill.MarkedDrills;
 import dev.ballast.resilience.internal.scope.Deadline;
 import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.internal.scope.Route;
 import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.spring.internal.server.inbound.OutcomeHeaders;
 import dev.ballast.resilience.spring.internal.server.inbound.RequestDeadlines;
@@ -18,10 +20,13 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each incoming RPC its scope, but for those of gRPC's own services, such as health and reflection. */
-record IncomingRpcInterceptor(RequestDeadlines deadlines, ResponseCounter counter, OutcomeHeaders outcomeHeaders)
+record IncomingRpcInterceptor(
+        RequestDeadlines deadlines, MarkedDrills drills, ResponseCounter counter, OutcomeHeaders outcomeHeaders)
         implements ServerInterceptor {
 
     private static final List<String> OWN_SERVICES = List.of("grpc.health.", "grpc.reflection.", "grpc.channelz.");
+    private static final Metadata.Key<String> DRILL =
+            Metadata.Key.of(MarkedDrills.HEADER, Metadata.ASCII_STRING_MARSHALLER);
 
     @Override
     public <Q, A> ServerCall.Listener<Q> interceptCall(
@@ -35,7 +40,8 @@ record IncomingRpcInterceptor(RequestDeadlines deadlines, ResponseCounter counte
             // The application added this interceptor to a server that has it. The RPC keeps its one scope and count.
             return new ScopedListener<>(known, () -> next.startCall(call, headers));
         }
-        RequestScope scope = new RequestScope(deadlineOf(method));
+        RequestScope scope = new RequestScope(deadlineOf(method), drills.markFor(headers.get(DRILL)));
+        scope.routeTo(Route.grpc(method.getFullMethodName()));
         if (counter.endIfOutOfTime(scope)) {
             call.close(
                     Status.DEADLINE_EXCEEDED.withDescription("The deadline passed before work began."), new Metadata());

@@ -53,6 +53,7 @@ public class InboundConfiguration {
             return new HttpServerSupport(
                     excluded,
                     deadlines,
+                    engine.markedDrills(),
                     counter,
                     outcomeHeaders,
                     new ProblemMapper(properties.nameDependencies()),

@@ -26,7 +26,11 @@ public final class OutcomeHeaders {
 
     /** Whether the response needs any of these headers. */
     public static boolean areNeeded(RequestScope scope) {
-        return scope.retriesSpent() || !scope.degradations().isEmpty();
+        return scope.retriesSpent() || mustNotBeStored(scope);
+    }
+
+    private static boolean mustNotBeStored(RequestScope scope) {
+        return !scope.degradations().isEmpty() || scope.marked();
     }
 
     /** @param headers sets a header, replacing its earlier values */
@@ -35,7 +39,7 @@ public final class OutcomeHeaders {
         if (reasons != null) {
             headers.accept("X-Degraded", reasons);
         }
-        if (!scope.degradations().isEmpty()) {
+        if (mustNotBeStored(scope)) {
             headers.accept("Cache-Control", "no-store");
         }
         if (status >= 400 && scope.retriesSpent()) {

@@ -18,9 +18,9 @@ public final class ResponseCounter {
             return;
         }
         if (failed && scope.shortOfCallerDeadline()) {
-            ledger.excused();
+            excuse(scope);
         } else {
-            ledger.responded(failed, scope.degradations(), ledger.clock().nanoTime());
+            ledger.responded(scope, failed, ledger.clock().nanoTime());
         }
     }
 
@@ -50,6 +50,12 @@ public final class ResponseCounter {
         if (ourFault) {
             answered(scope, true);
         } else if (scope.close()) {
+            excuse(scope);
+        }
+    }
+
+    private void excuse(RequestScope scope) {
+        if (scope.mark() == null) {
             ledger.excused();
         }
     }

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.spring.internal.server.servlet;
 
+import dev.ballast.resilience.internal.policy.drill.MarkedDrills;
 import dev.ballast.resilience.internal.scope.RequestScope;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.spring.internal.server.inbound.HttpServerSupport;
@@ -36,7 +37,9 @@ record RequestScopeFilter(HttpServerSupport support) implements Filter {
 
     private void begin(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        RequestScope scope = new RequestScope(support.deadlines().of(request, RequestScopeFilter::lines));
+        RequestScope scope = new RequestScope(
+                support.deadlines().of(request, RequestScopeFilter::lines),
+                support.drills().markFor(request.getHeader(MarkedDrills.HEADER)));
         if (support.counter().endIfOutOfTime(scope)) {
             ProblemWriter.refuse(ProblemResponse.DEADLINE_SPENT, support.errorPages(), request, response);
             return;

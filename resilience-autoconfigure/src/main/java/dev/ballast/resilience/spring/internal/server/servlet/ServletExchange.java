@@ -1,6 +1,7 @@
 package dev.ballast.resilience.spring.internal.server.servlet;
 
 import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.internal.scope.Route;
 import dev.ballast.resilience.spring.internal.server.inbound.HttpServerSupport;
 import dev.ballast.resilience.spring.internal.server.inbound.ProblemResponse;
 import dev.ballast.resilience.spring.internal.server.inbound.StaticResources;
@@ -19,6 +20,8 @@ final class ServletExchange implements AsyncListener {
 
     private static final String ATTRIBUTE = ServletExchange.class.getName();
     private static final String HANDLER = "org.springframework.web.servlet.HandlerMapping.bestMatchingHandler";
+    private static final String PATTERN = "org.springframework.web.servlet.HandlerMapping.bestMatchingPattern";
+    private static final String HANDLED = "org.springframework.web.servlet.DispatcherServlet.EXCEPTION";
 
     private final HttpServerSupport support;
     private final RequestScope scope;
@@ -89,6 +92,7 @@ final class ServletExchange implements AsyncListener {
 
     /** For one of Ballast's exceptions from a filter or a plain servlet. Returns false if it is left to the container. */
     boolean answer(Throwable failure, ServletRequest current) {
+        scope.handlerThrew(failure);
         boolean open = !finished && !response.isCommitted() && !current.isAsyncStarted();
         ProblemResponse problem = open ? support.problems().of(failure) : null;
         if (problem != null) {
@@ -123,6 +127,12 @@ final class ServletExchange implements AsyncListener {
         if (resource) {
             scope.close();
         } else {
+            if (request.getAttribute(PATTERN) instanceof String pattern) {
+                scope.routeTo(Route.http(request.getMethod(), pattern));
+            }
+            if (request.getAttribute(HANDLED) instanceof Throwable handled) {
+                scope.handlerThrew(handled);
+            }
             support.counter().answered(scope, broken || status >= 500);
         }
     }

@@ -27,7 +27,8 @@ record SheddingFilter(RequestSlots slots, PriorityHeader header, HandlerRoutes r
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         ServletExchange exchange = ServletExchange.of(request);
-        ProblemResponse refusal = exchange == null ? null : enter(exchange);
+        // A marked drill must neither take the slots of other requests nor teach the limit its delays.
+        ProblemResponse refusal = exchange == null || exchange.scope().marked() ? null : enter(exchange);
         if (exchange != null && refusal != null) {
             exchange.refuse(refusal);
         } else {

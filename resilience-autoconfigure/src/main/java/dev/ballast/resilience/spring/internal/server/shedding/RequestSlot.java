@@ -42,6 +42,7 @@ public final class RequestSlot {
             return ProblemResponse.DEADLINE_SPENT;
         }
         if (decided instanceof Rejection refusal) {
+            scope.markShed();
             return ProblemResponse.overloaded(Duration.ofNanos(refusal.retryAfterNanos()));
         }
         if (decided instanceof RequestPermit permit && permit.skipsOptional()) {

@@ -1,6 +1,7 @@
 package dev.ballast.resilience.spring.internal.server.webflux;
 
 import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.internal.scope.Route;
 import dev.ballast.resilience.spring.internal.server.inbound.HttpServerSupport;
 import dev.ballast.resilience.spring.internal.server.inbound.OutcomeHeaders;
 import dev.ballast.resilience.spring.internal.server.inbound.ProblemResponse;
@@ -13,6 +14,7 @@ import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.reactive.HandlerMapping;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.util.DisconnectedClientHelper;
+import org.springframework.web.util.pattern.PathPattern;
 import reactor.core.publisher.Mono;
 
 /** One request, until its outcome is known. */
@@ -78,6 +80,7 @@ final class ReactiveExchange {
     }
 
     void threw(Throwable failure) {
+        scope.handlerThrew(failure);
         if (exchange.getResponse().isCommitted()) {
             finish(!DisconnectedClientHelper.isClientDisconnectedException(failure));
         } else {
@@ -111,6 +114,9 @@ final class ReactiveExchange {
         if (resource(status)) {
             scope.close();
         } else {
+            if (exchange.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE) instanceof PathPattern pattern) {
+                scope.routeTo(Route.http(exchange.getRequest().getMethod().name(), pattern.getPatternString()));
+            }
             support.counter().answered(scope, broken || status >= 500);
         }
     }

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.spring.internal.server.webflux;
 
+import dev.ballast.resilience.internal.policy.drill.MarkedDrills;
 import dev.ballast.resilience.internal.scope.Deadline;
 import dev.ballast.resilience.internal.scope.RequestScope;
 import dev.ballast.resilience.internal.scope.Scope;
@@ -29,7 +30,9 @@ record RequestScopeWebFilter(HttpServerSupport support, ApplicationContext appli
             return chain.filter(exchange);
         }
         Deadline deadline = support.deadlines().of(exchange.getRequest().getHeaders(), RequestScopeWebFilter::lines);
-        RequestScope scope = new RequestScope(deadline);
+        RequestScope scope = new RequestScope(
+                deadline,
+                support.drills().markFor(exchange.getRequest().getHeaders().getFirst(MarkedDrills.HEADER)));
         if (support.counter().endIfOutOfTime(scope)) {
             return ProblemExceptionHandler.refuse(ProblemResponse.DEADLINE_SPENT, support.errorPages(), exchange);
         }

@@ -27,7 +27,8 @@ record SheddingWebFilter(RequestSlots slots, PriorityHeader header, HandlerRoute
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
         ReactiveExchange tracked = ReactiveExchange.of(exchange);
-        if (tracked == null) {
+        // A marked drill must neither take the slots of other requests nor teach the limit its delays.
+        if (tracked == null || tracked.scope().marked()) {
             return chain.filter(exchange);
         }
         ServerHttpRequest request = exchange.getRequest();

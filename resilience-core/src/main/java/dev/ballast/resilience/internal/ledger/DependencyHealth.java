@@ -1,0 +1,155 @@
+package dev.ballast.resilience.internal.ledger;
+
+import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
+import dev.ballast.resilience.internal.ledger.observation.DependencyCounters;
+import dev.ballast.resilience.internal.time.Clock;
+import dev.ballast.resilience.internal.time.Nanos;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the latest calls say of one dependency. Its good answers are what ends its episodes. */
+public final class DependencyHealth {
+    /** How long calls must have stayed away before that is worth saying. */
+    static final long SILENCE = 10 * Nanos.SECOND;
+
+    // Not at every call: all threads read this object, and each write takes it out of their caches.
+    private static final long PRECISION = Nanos.SECOND / 10;
+    private static final double TOO_MANY_ERRORS = 0.05;
+    private static final OpenEpisode[] NONE = {};
+
+    /** Its one episode of failing responses, if that is open. */
+    final DegradationReason failing;
+
+    private final Clock clock;
+    private volatile OpenEpisode[] open = NONE;
+    private volatile @Nullable Status last;
+    private volatile long lastCall;
+    private volatile @Nullable ErrorWindow errors;
+
+    /** Worst first. */
+    public enum Status {
+        /** Its failure has failed responses, and it has not answered well for the quiet period since. */
+        FAILING,
+        /** It has an active degradation. */
+        DEGRADED,
+        /** Its last call failed, or more than 5% of the latest did, but no response is known to have suffered. */
+        ERRORS,
+        /** No call has reached it lately, so nothing is known. */
+        NO_CALLS,
+        HEALTHY;
+
+        public String tag() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    DependencyHealth(String dependency, Clock clock) {
+        this.clock = clock;
+        failing = new DegradationReason(ReasonRegistry.printable(dependency));
+    }
+
+    /** An attempt that began at that time has got an answer, be it "not found". */
+    public void answered(long began) {
+        called(Status.HEALTHY, began);
+        for (OpenEpisode episode : open) {
+            episode.answered(began);
+        }
+    }
+
+    /** A call has failed, whether or not something has answered in its place. */
+    public void failed(DependencyCounters counters, long now) {
+        called(Status.ERRORS, now);
+        ErrorWindow window = errors;
+        if (window == null || now - window.opened >= SILENCE) {
+            window = new ErrorWindow(counters, now);
+            errors = window;
+        }
+        window.failures.increment();
+    }
+
+    /** Read the ledger's episodes first, since that ends those that are over. */
+    public Status status(long now) {
+        if (failing.active()) {
+            return Status.FAILING;
+        }
+        if (open.length > 0) {
+            return Status.DEGRADED;
+        }
+        ErrorWindow window = errors;
+        if (window != null && window.tooMany(now)) {
+            return Status.ERRORS;
+        }
+        Status latest = Objects.requireNonNullElse(last, Status.NO_CALLS);
+        return latest == Status.HEALTHY && silent(now) ? Status.NO_CALLS : latest;
+    }
+
+    public boolean isFailing() {
+        return failing.active();
+    }
+
+    /** The time of the last call, if there was one and it is ten seconds ago or more. */
+    public @Nullable Instant noCallsSince() {
+        long now = clock.nanoTime();
+        return last != null && silent(now) ? clock.now().minusNanos(now - lastCall) : null;
+    }
+
+    synchronized void opened(OpenEpisode episode) {
+        open = Stream.concat(Arrays.stream(open), Stream.of(episode)).toArray(OpenEpisode[]::new);
+    }
+
+    synchronized void closed(OpenEpisode episode) {
+        open = Arrays.stream(open).filter(other -> other != episode).toArray(OpenEpisode[]::new);
+    }
+
+    /** Notes a call that was turned away on purpose, which says nothing of the dependency but that it is still wanted. */
+    public void skipped(long now) {
+        called(last == Status.ERRORS ? Status.ERRORS : Status.NO_CALLS, now);
+    }
+
+    void reset() {
+        last = null;
+        errors = null;
+    }
+
+    private void called(Status outcome, long now) {
+        Status before = last;
+        if (before == null || now - lastCall >= PRECISION) {
+            lastCall = now;
+        }
+        if (before != outcome) {
+            last = outcome;
+        }
+    }
+
+    private boolean silent(long now) {
+        return now - lastCall >= SILENCE;
+    }
+
+    /** The counters as they stood before a failure. Calls that succeed need not know of it. */
+    private static final class ErrorWindow {
+        final long opened;
+        private final LongAdder failures = new LongAdder();
+        private final DependencyCounters counters;
+        private final long successesBefore;
+
+        ErrorWindow(DependencyCounters counters, long opened) {
+            this.counters = counters;
+            this.opened = opened;
+            successesBefore = successes();
+        }
+
+        boolean tooMany(long now) {
+            long failed = failures.sum();
+            return now - opened < SILENCE && failed > TOO_MANY_ERRORS * (failed + successes() - successesBefore);
+        }
+
+        private long successes() {
+            return counters.calls(CallOutcome.SUCCESS).sum();
+        }
+    }
+}

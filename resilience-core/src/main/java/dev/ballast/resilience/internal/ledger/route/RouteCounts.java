@@ -1,0 +1,140 @@
+package dev.ballast.resilience.internal.ledger.route;
+
+import dev.ballast.resilience.internal.ledger.slo.ResponseTotals;
+import dev.ballast.resilience.internal.scope.DependencyCalls;
+import dev.ballast.resilience.internal.scope.FailedCall;
+import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.internal.scope.Route;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** The responses of one route since the start. It tells 50 reasons and 100 dependencies apart; the rest are {@code other}. */
+public final class RouteCounts {
+    public static final int MAX_REASONS = 50;
+    private static final String OTHER = "other";
+
+    private final Route route;
+    private final AtomicBoolean announced = new AtomicBoolean();
+    private final LongAdder complete = new LongAdder();
+    private final LongAdder degraded = new LongAdder();
+    private final LongAdder failed = new LongAdder();
+    private final BoundedTable<String, LongAdder> byReason =
+            new BoundedTable<>(MAX_REASONS, OTHER, any -> new LongAdder());
+    private final BoundedTable<String, LongAdder> failedBy =
+            new BoundedTable<>(DependencyCalls.MAX_DEPENDENCIES, OTHER, any -> new LongAdder());
+    private final BoundedTable<String, DependencyUse> dependencies =
+            new BoundedTable<>(DependencyCalls.MAX_DEPENDENCIES, OTHER, any -> new DependencyUse());
+    private final LastMinute failedByItself = new LastMinute();
+
+    RouteCounts(Route route) {
+        this.route = route;
+    }
+
+    public Route route() {
+        return route;
+    }
+
+    public ResponseTotals totals() {
+        return new ResponseTotals(complete.sum(), degraded.sum(), failed.sum());
+    }
+
+    /** Degraded responses. One may count for several reasons. */
+    public SortedMap<String, Long> byReason() {
+        return sums(byReason);
+    }
+
+    /** Failed responses, by the dependency that failed them. Those that failed for some other cause are left out. */
+    public SortedMap<String, Long> failedBy() {
+        return sums(failedBy);
+    }
+
+    /** Marked drills count here, and nowhere else. */
+    public SortedMap<String, DependencyUse> dependencies() {
+        return new TreeMap<>(dependencies.all());
+    }
+
+    /** Whether a response has failed in the last minute though none of its calls had. */
+    public boolean failedByItselfLately(long now) {
+        return failedByItself.happened(now);
+    }
+
+    public void countComplete() {
+        complete.increment();
+    }
+
+    public void countDegraded(Collection<String> reasons) {
+        degraded.increment();
+        reasons.stream().map(byReason::of).distinct().forEach(LongAdder::increment);
+    }
+
+    public void countFailed(@Nullable FailedCall culprit) {
+        failed.increment();
+        if (culprit != null) {
+            failedBy.of(culprit.dependency()).increment();
+        }
+    }
+
+    /** Learns from the calls of a response that did not fail. */
+    public void survived(DependencyCalls calls, long now) {
+        countCalls(calls);
+        List<FailedCall> failures = calls.failures();
+        if (failures.isEmpty()) {
+            return;
+        }
+        Set<DependencyUse> counted = new HashSet<>();
+        for (FailedCall failure : failures) {
+            if (!failure.shortOfTime()) {
+                DependencyUse use = dependencies.of(failure.dependency());
+                use.survived(failure.cover(), counted.add(use), now);
+            }
+        }
+    }
+
+    /** Learns from the calls of a response that failed, and returns the one that failed it, if any did. */
+    public @Nullable FailedCall failed(RequestScope request, long now) {
+        countCalls(request.calls());
+        List<FailedCall> failures = request.calls().failures();
+        if (failures.isEmpty() && !request.shed()) {
+            failedByItself.note(now);
+        }
+        FailedCall culprit = new Blame(failures, request.thrown(), failure -> survivedLately(failure, now))
+                .culprit(failedByItselfLately(now));
+        if (culprit != null) {
+            dependencies.of(culprit.dependency()).failedAResponse();
+        }
+        return culprit;
+    }
+
+    /** Returns true once. */
+    boolean isNew() {
+        return !announced.get() && announced.compareAndSet(false, true);
+    }
+
+    void reset() {
+        List.of(complete, degraded, failed).forEach(LongAdder::reset);
+        List.of(byReason, failedBy, dependencies).forEach(BoundedTable::clear);
+        failedByItself.forget();
+    }
+
+    private void countCalls(DependencyCalls calls) {
+        calls.forEach((dependency, count) -> dependencies.of(dependency).called(count));
+    }
+
+    private boolean survivedLately(FailedCall failure, long now) {
+        DependencyUse use = dependencies.find(failure.dependency());
+        return use != null && use.survivedLately(failure.cover(), now);
+    }
+
+    private static SortedMap<String, Long> sums(BoundedTable<String, LongAdder> table) {
+        SortedMap<String, Long> sums = new TreeMap<>();
+        table.all().forEach((name, count) -> sums.put(name, count.sum()));
+        return sums;
+    }
+}

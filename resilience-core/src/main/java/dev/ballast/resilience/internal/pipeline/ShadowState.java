@@ -1,0 +1,45 @@
+package dev.ballast.resilience.internal.pipeline;
+
+import dev.ballast.resilience.internal.scope.DrillMark;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state that the requests of one marked drill run on. They pass the same stages as all others, but each dependency
+ * has a shadow here, with breakers, limits, budgets and counters of its own. So they behave as in a real outage, and
+ * leave no trace in what other requests depend on. Only a block, an unmarked drill and stale values reach them from
+ * outside.
+ */
+public final class ShadowState implements DrillMark {
+    private final DependencyState drilled;
+    private final EngineServices services;
+    // As many as the engine has dependencies.
+    private final Map<DependencyState, DependencyState> shadows = new ConcurrentHashMap<>();
+    private volatile DependencyState.@Nullable InjectedFault fault;
+
+    public ShadowState(DependencyState drilled, DependencyState.InjectedFault fault) {
+        this.drilled = drilled;
+        this.fault = fault;
+        services = drilled.services().unheard();
+    }
+
+    /** Requests that are under way stay in the shadow, but nothing strikes them any more. */
+    public void endFault() {
+        fault = null;
+    }
+
+    DependencyState.@Nullable InjectedFault faultOn(DependencyState original) {
+        DependencyState.InjectedFault own = original == drilled ? fault : null;
+        return own == null ? original.fault() : own;
+    }
+
+    /** A change of the dependency's settings starts its shadow afresh. */
+    DependencyState of(SharedPlan original) {
+        return shadows.compute(
+                original.dependency,
+                (dependency, known) -> known != null && known.settings().isSameAs(original.settings())
+                        ? known
+                        : new DependencyState(original, this, services));
+    }
+}

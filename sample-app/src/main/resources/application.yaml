@@ -23,6 +23,9 @@ management:
     resilience.access: unrestricted
   metrics.distribution.percentiles-histogram.resilience.attempts: true
 
+# A path, so that the dashboard's links hold on any port.
+shop.runbooks: ${server.servlet.context-path:}/runbook.html
+
 resilience:
   degradation.header: true
   idempotency.store: memory
@@ -37,29 +40,34 @@ resilience:
       availability: 0.9995
       user-sees: The last known description, or an error page for a product not seen before
       owner: catalog team
+      runbook: ${shop.runbooks}#catalog
     prices:
       criticality: critical
       availability: 0.9995
       user-sees: An error page, and no orders
       owner: pricing team
+      runbook: ${shop.runbooks}#prices
     recommendations:
       criticality: optional
       availability: 0.995
       user-sees: Best sellers instead of related products
       owner: discovery team
+      runbook: ${shop.runbooks}#recommendations
     reviews:
       criticality: optional
       availability: 0.99
       user-sees: Older reviews, or none
       owner: community team
-      runbook: http://127.0.0.1:${server.port}/runbook.html
+      runbook: ${shop.runbooks}#reviews
     personalization:
       criticality: optional
       availability: 0.995
       user-sees: No personal offer
       owner: discovery team
+      runbook: ${shop.runbooks}#personalization
     # No availability: the product page does not call it, so it stays out of the page's figure.
     payment:
       criticality: critical
       user-sees: Orders fail; browsing works
       owner: checkout team
+      runbook: ${shop.runbooks}#payment

@@ -7,7 +7,8 @@ const drillMark = drill => drill && h('span.badge.drill', null, 'Drill');
 
 function runbook(text) {
   if (!text) return null;
-  return /^https?:\/\/\S+$/i.test(text)
+  // A web address, or a path on this server. A browser takes //host and /\host for another server.
+  return /^(https?:\/\/|\/(?![/\\]))\S+$/i.test(text)
     ? h('a.runbook', {href: text, target: '_blank', rel: 'noopener noreferrer'}, 'Open runbook')
     : h('span.runbook', null, `Runbook: ${text}`);
 }

@@ -39,8 +39,8 @@ import org.springframework.web.client.RestClient;
 @Tag("slow")
 class RunningApplicationTest {
     /** Fields whose value differs from run to run. Only their type is pinned. */
-    private static final Set<String> CHANGING =
-            Set.of("instance", "since", "lastSeen", "now", "until", "endsAt", "startedAt", "p99Millis", "staleBytes");
+    private static final Set<String> CHANGING = Set.of(
+            "instance", "id", "since", "lastSeen", "now", "until", "endsAt", "startedAt", "p99Millis", "staleBytes");
 
     private static final List<ILoggingEvent> LOG = new CopyOnWriteArrayList<>();
     private static final AppenderBase<ILoggingEvent> APPENDER = new AppenderBase<>() {

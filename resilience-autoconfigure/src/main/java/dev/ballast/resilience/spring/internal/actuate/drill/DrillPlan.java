@@ -11,18 +11,29 @@ import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A drill that somebody asked for, checked. */
-record DrillPlan(Drill.Fault fault, double share, Duration delay, Duration duration) {
+/**
+ * A drill that somebody asked for, checked.
+ *
+ * @param stopAfter the number of failed responses at which it ends, if there is one
+ */
+record DrillPlan(
+        Drill.Fault fault,
+        double share,
+        Duration delay,
+        Duration duration,
+        boolean marked,
+        @Nullable Integer stopAfter) {
     private static final Duration USUAL_DURATION = Duration.ofMinutes(5);
     private static final int MAX_LENGTH = 64;
 
     /** Throws {@link IllegalArgumentException}, which names the field, its value and what to write. */
-    static DrillPlan parse(
-            @Nullable String fault,
-            @Nullable String share,
-            @Nullable String delay,
-            @Nullable String duration,
-            Duration longest) {
+    static DrillPlan parse(DrillRequest request, Duration longest) {
+        String fault = request.fault();
+        String share = request.share();
+        String delay = request.delay();
+        String duration = request.duration();
+        String marked = request.marked();
+        String stopAfter = request.stopAfter();
         if (fault == null) {
             throw new IllegalArgumentException("fault is missing. Use error, latency or off.");
         }
@@ -37,7 +48,9 @@ record DrillPlan(Drill.Fault fault, double share, Duration delay, Duration durat
                 kind == Drill.Fault.LATENCY ? pause : Duration.ZERO,
                 duration == null
                         ? Collections.min(List.of(USUAL_DURATION, longest))
-                        : read("duration", duration, text -> atMost(longest, text)));
+                        : read("duration", duration, text -> atMost(longest, text)),
+                marked != null && read("marked", marked, DrillPlan::flag),
+                stopAfter == null ? null : read("stopAfter", stopAfter, DrillPlan::count));
     }
 
     static Duration positive(String text) {
@@ -65,6 +78,21 @@ record DrillPlan(Drill.Fault fault, double share, Duration delay, Duration durat
             throw new IllegalArgumentException("Use a ratio above 0 and at most 1, such as 0.5.");
         }
         return share;
+    }
+
+    /** Strict, since to misread it would strike real users. */
+    private static boolean flag(String text) {
+        if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
+            throw new IllegalArgumentException("Use true or false.");
+        }
+        return Boolean.parseBoolean(text);
+    }
+
+    private static int count(String text) {
+        if (!text.matches("[1-9][0-9]{0,8}")) {
+            throw new IllegalArgumentException("Use a whole number above zero, such as 5.");
+        }
+        return Integer.parseInt(text);
     }
 
     /** A script may send every field each time, with a delay of zero where it needs none. */

@@ -1,19 +1,18 @@
 package dev.ballast.resilience.spring.internal.actuate.drill;
 
-import dev.ballast.resilience.Registration;
 import dev.ballast.resilience.internal.engine.Engine;
-import dev.ballast.resilience.internal.engine.Policies;
+import dev.ballast.resilience.internal.ledger.FailedResponse;
+import dev.ballast.resilience.internal.ledger.LedgerListener;
 import dev.ballast.resilience.internal.ledger.observation.CallListener;
-import dev.ballast.resilience.internal.pipeline.DependencyState;
+import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.policy.drill.Drill;
 import dev.ballast.resilience.internal.policy.fallback.FallbackOfEachCall;
 import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
 import dev.ballast.resilience.internal.scope.Degradation;
+import dev.ballast.resilience.internal.scope.RequestScope;
 import dev.ballast.resilience.internal.settings.DependencySettings;
 import dev.ballast.resilience.internal.time.Clock;
-import dev.ballast.resilience.internal.time.Nanos;
-import dev.ballast.resilience.internal.time.Platform;
 import dev.ballast.resilience.spring.DrillEvent;
 import dev.ballast.resilience.spring.internal.actuate.report.DependencyProfile;
 import dev.ballast.resilience.spring.internal.actuate.report.DisplayText;
@@ -21,28 +20,29 @@ import dev.ballast.resilience.spring.internal.actuate.report.InstanceName;
 import dev.ballast.resilience.spring.internal.actuate.report.JsonFields;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The drills of this instance: at most one for each dependency, and each with an end. */
-public final class Drills implements CallListener {
-    private static final Logger LOG = LoggerFactory.getLogger(Drills.class);
+public final class Drills implements CallListener, LedgerListener {
+    private static final int MAX_RECENT = 20;
+    private static final String STOP_AFTER = "stop-after";
 
     private final Engine engine;
     private final Clock clock;
     private final Consumer<DrillEvent> events;
     private final Duration longest;
-    // Both maps are as large as the engine has dependencies. The lock guards the first.
-    private final Map<String, Running> running = new TreeMap<>();
+    // Both maps are as large as the engine has dependencies. The lock guards changes to the first, and the list.
+    private final Map<String, RunningDrill> running = new ConcurrentSkipListMap<>();
     private final Map<String, Instant> exercised = new ConcurrentHashMap<>();
+    private final Deque<RunningDrill> recent = new ArrayDeque<>();
     private final ReentrantLock lock = new ReentrantLock();
 
     Drills(Engine engine, Consumer<DrillEvent> events, Duration longest) {
@@ -55,15 +55,15 @@ public final class Drills implements CallListener {
     public JsonFields list() {
         lock.lock();
         try {
-            long now = clock.nanoTime();
             List<JsonFields> active = running.values().stream()
-                    .filter(each -> each.inForce() && each.drill.running(now))
-                    .map(Running::describe)
+                    .filter(RunningDrill::strikes)
+                    .map(RunningDrill::describe)
                     .toList();
             return new JsonFields()
                     .with("instance", InstanceName.name())
                     .with("maxDuration", DisplayText.of(longest))
-                    .with("active", active);
+                    .with("active", active)
+                    .with("recent", recent.stream().map(RunningDrill::describe).toList());
         } finally {
             lock.unlock();
         }
@@ -81,33 +81,63 @@ public final class Drills implements CallListener {
         }
     }
 
+    @Override
+    public void markedResponse(RequestScope request, boolean failed) {
+        if (!failed) {
+            request.degradations().forEach(this::degraded);
+            running.values().stream()
+                    .filter(drill -> drill.marks(request))
+                    .forEach(drill -> drill.countAnswer(!request.degradations().isEmpty()));
+        }
+    }
+
+    @Override
+    public void responseFailed(FailedResponse response) {
+        for (RunningDrill drill : running.values()) {
+            if (drill.countFailure(response)) {
+                stopByItself(drill);
+            }
+        }
+    }
+
     /** Replaces any drill on the dependency. Returns null if that is unknown, and throws {@link IllegalArgumentException} for a bad plan. */
     @Nullable
-    JsonFields start(
-            String dependency,
-            @Nullable String fault,
-            @Nullable String share,
-            @Nullable String delay,
-            @Nullable String duration,
-            String caller) {
+    JsonFields start(String dependency, DrillRequest request, String caller) {
         DependencyProfile profile = DependencyProfile.of(engine, dependency);
         if (profile == null) {
             return null;
         }
-        DrillPlan plan = DrillPlan.parse(fault, share, delay, duration, longest);
+        DrillPlan plan = DrillPlan.parse(request, longest);
         if (plan.fault() == Drill.Fault.OFF) {
             profile.methods().forEach(method -> requireFallback(dependency, method));
         }
         lock.lock();
         try {
-            end(running.get(profile.name()), "replaced by=" + caller);
-            Running started = new Running(profile.state(), plan, caller);
+            end(running.get(profile.name()), "replaced", caller);
+            RunningDrill started = new RunningDrill(profile.state(), plan, caller);
             running.put(profile.name(), started);
-            started.begin();
-            return started.describe().with("instance", InstanceName.name());
+            events.accept(started.event());
+            started.begin(engine, () -> end(started, "expired", null));
+            return started.describe()
+                    .with("token", started.token())
+                    .with("warning", plan.marked() ? cachesThatKeepFallbacks() : null)
+                    .with("instance", InstanceName.name());
         } finally {
             lock.unlock();
         }
+    }
+
+    /** The application's own caches are the one way in which a marked request's fallback can reach other users. */
+    private @Nullable String cachesThatKeepFallbacks() {
+        List<String> places = engine.findings().all().stream()
+                .filter(finding -> finding.code().equals(Finding.CACHES_FALLBACK))
+                .map(Finding::place)
+                .distinct()
+                .toList();
+        return places.isEmpty()
+                ? null
+                : "A marked request's fallback may be cached, and so reach other users, by " + String.join(", ", places)
+                        + ".";
     }
 
     private static void requireFallback(String dependency, Pipeline<?> method) {
@@ -133,16 +163,17 @@ public final class Drills implements CallListener {
                 : "has no fallback that answers a rejection. Give its client or route one";
     }
 
-    /** Returns null if the dependency is unknown. */
+    /** With an id, it stops that drill and no other. Returns null if the dependency is unknown. */
     @Nullable
-    JsonFields stop(String dependency, String caller) {
+    JsonFields stop(String dependency, @Nullable String id, String caller) {
         DependencyProfile profile = DependencyProfile.of(engine, dependency);
         if (profile == null) {
             return null;
         }
         lock.lock();
         try {
-            boolean stopped = end(running.get(profile.name()), "stopped by=" + caller);
+            RunningDrill drill = running.get(profile.name());
+            boolean stopped = drill != null && (id == null || id.equals(drill.id)) && end(drill, "stopped", caller);
             return new JsonFields()
                     .with("dependency", profile.name())
                     .with("stopped", stopped)
@@ -152,95 +183,35 @@ public final class Drills implements CallListener {
         }
     }
 
-    private boolean end(@Nullable Running drill, String how) {
+    /** At once if it can be, so that the very next request is spared. This may be an event loop, which must not wait. */
+    private void stopByItself(RunningDrill drill) {
+        if (!lock.tryLock()) {
+            engine.platform().continuations().execute(() -> end(drill, STOP_AFTER, null));
+            return;
+        }
+        try {
+            end(drill, STOP_AFTER, null);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean end(@Nullable RunningDrill drill, String how, @Nullable String by) {
         lock.lock();
         try {
             // The timer of a drill that was replaced may already be on its way here.
             if (drill == null || !running.remove(drill.dependency.name(), drill)) {
                 return false;
             }
-            drill.finish(how);
+            drill.finish(how, by);
+            recent.addFirst(drill);
+            if (recent.size() > MAX_RECENT) {
+                recent.removeLast();
+            }
+            events.accept(drill.event());
             return true;
         } finally {
             lock.unlock();
-        }
-    }
-
-    private final class Running {
-        private final DependencyState dependency;
-        private final DrillPlan plan;
-        private final String startedBy;
-        private final Instant since = clock.now();
-        private final Drill drill;
-        private final List<Runnable> undo;
-        private Registration timer = () -> {};
-
-        Running(DependencyState dependency, DrillPlan plan, String startedBy) {
-            this.dependency = dependency;
-            this.plan = plan;
-            this.startedBy = startedBy;
-            drill = new Drill(
-                    plan.fault(),
-                    plan.share(),
-                    Nanos.of(plan.delay()),
-                    clock.nanoTime() + Nanos.of(plan.duration()),
-                    null);
-            // Calls that are switched off teach the policies nothing.
-            undo = plan.fault() == Drill.Fault.OFF
-                    ? List.of()
-                    : Stream.concat(
-                                    Policies.usedBy(dependency).stream()
-                                            .map(policy -> policy.prepareForDrill(dependency)),
-                                    Stream.<Runnable>of(dependency.observed()::reset))
-                            .toList();
-        }
-
-        void begin() {
-            LOG.warn(
-                    "Drill started: dependency={} fault={} share={}{} duration={} by={}",
-                    DisplayText.line(dependency.name()),
-                    plan.faultName(),
-                    plan.share(),
-                    plan.delay().isZero() ? "" : " delay=" + DisplayText.of(plan.delay()),
-                    DisplayText.of(plan.duration()),
-                    startedBy);
-            events.accept(new DrillEvent(dependency.name(), plan.faultName(), startedBy, true, since));
-            Platform platform = engine.platform();
-            timer = platform.scheduler()
-                    .scheduleUpkeep(
-                            Nanos.of(plan.duration()),
-                            () -> platform.continuations().execute(() -> end(this, "expired")));
-            Drill.set(dependency, drill);
-        }
-
-        /** False once the test kit has cleared or replaced it. */
-        boolean inForce() {
-            return drill.equals(Drill.on(dependency));
-        }
-
-        void finish(String how) {
-            timer.close();
-            if (inForce()) {
-                Drill.set(dependency, null);
-                undo.forEach(Runnable::run);
-            }
-            LOG.warn(
-                    "Drill ended: dependency={} fault={} {}",
-                    DisplayText.line(dependency.name()),
-                    plan.faultName(),
-                    how);
-            events.accept(new DrillEvent(dependency.name(), plan.faultName(), startedBy, false, clock.now()));
-        }
-
-        JsonFields describe() {
-            return new JsonFields()
-                    .with("dependency", dependency.name())
-                    .with("fault", plan.faultName())
-                    .with("share", plan.share())
-                    .with("delay", plan.delay().isZero() ? null : DisplayText.of(plan.delay()))
-                    .with("startedBy", startedBy)
-                    .with("since", since)
-                    .with("until", since.plusNanos(Nanos.of(plan.duration())));
         }
     }
 }

@@ -28,6 +28,7 @@ public class DrillsConfiguration {
         EventQueue queue = events.getIfAvailable();
         Drills drills = new Drills(engine, queue == null ? event -> {} : queue::offer, properties.longest());
         engine.listeners().add(drills);
+        engine.ledger().listen(drills);
         return drills;
     }
 
@@ -46,7 +47,7 @@ public class DrillsConfiguration {
     @Bean
     @ConditionalOnAvailableEndpoint(endpoint = DrillsEndpoint.class, exposure = EndpointExposure.WEB)
     OperationInvokerAdvisor ballastUnknownDrillFields() {
-        return new UnknownFields(DrillsEndpoint.ID, "fault", "share", "delay", "duration");
+        return new UnknownFields(DrillsEndpoint.ID, "fault", "share", "delay", "duration", "marked", "stopAfter");
     }
 
     @Bean

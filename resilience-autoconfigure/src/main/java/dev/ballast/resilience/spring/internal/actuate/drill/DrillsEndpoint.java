@@ -32,12 +32,16 @@ public final class DrillsEndpoint {
             @Nullable String fault,
             @Nullable String share,
             @Nullable String delay,
-            @Nullable String duration) {
-        return EndpointResponses.orThrow(drills.start(dependency, fault, share, delay, duration, "JMX"), dependency);
+            @Nullable String duration,
+            @Nullable String marked,
+            @Nullable String stopAfter) {
+        return EndpointResponses.orThrow(
+                drills.start(dependency, new DrillRequest(fault, share, delay, duration, marked, stopAfter), "JMX"),
+                dependency);
     }
 
     @DeleteOperation
-    public JsonFields stop(@Selector String dependency) {
-        return EndpointResponses.orThrow(drills.stop(dependency, "JMX"), dependency);
+    public JsonFields stop(@Selector String dependency, @Nullable String id) {
+        return EndpointResponses.orThrow(drills.stop(dependency, id, "JMX"), dependency);
     }
 }

@@ -10,7 +10,7 @@ import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 import org.springframework.boot.actuate.endpoint.web.annotation.EndpointWebExtension;
 import org.springframework.lang.Nullable;
 
-/** Adds what only HTTP has: a status, and a caller. The fields are text, so that a bad one is refused with its cause. */
+/** Adds what only HTTP has: a status, and a caller. */
 @EndpointWebExtension(endpoint = DrillsEndpoint.class)
 public final class DrillsWebExtension {
     private final Drills drills;
@@ -26,14 +26,20 @@ public final class DrillsWebExtension {
             @Nullable String share,
             @Nullable String delay,
             @Nullable String duration,
+            @Nullable String marked,
+            @Nullable String stopAfter,
             SecurityContext security) {
         return EndpointResponses.ofWrite(
-                () -> drills.start(dependency, fault, share, delay, duration, EndpointResponses.caller(security)),
+                () -> drills.start(
+                        dependency,
+                        new DrillRequest(fault, share, delay, duration, marked, stopAfter),
+                        EndpointResponses.caller(security)),
                 dependency);
     }
 
     @DeleteOperation
-    public WebEndpointResponse<JsonFields> stop(@Selector String dependency, SecurityContext security) {
-        return EndpointResponses.orUnknown(drills.stop(dependency, EndpointResponses.caller(security)), dependency);
+    public WebEndpointResponse<JsonFields> stop(
+            @Selector String dependency, @Nullable String id, SecurityContext security) {
+        return EndpointResponses.orUnknown(drills.stop(dependency, id, EndpointResponses.caller(security)), dependency);
     }
 }

@@ -41,7 +41,7 @@ record CachingMethods(CacheOperationSource operations) {
 
     static Finding finding(Class<?> type, Method caching, @Nullable String dependency, String source) {
         return new Finding(
-                "caches-fallback",
+                Finding.CACHES_FALLBACK,
                 dependency,
                 MethodSignature.placeOf(type, caching),
                 "Its cache keeps an answer that " + source

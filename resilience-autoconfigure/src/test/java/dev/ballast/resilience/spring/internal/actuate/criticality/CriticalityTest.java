@@ -100,7 +100,7 @@ class CriticalityTest {
             Rig.call(reviews, Rig.DOWN);
             assertThat(Rig.json(endpoint.criticality()).findValue("lastDrill")).isNull();
 
-            context.getBean(DrillsEndpoint.class).start("reviews", "off", null, null, null);
+            context.getBean(DrillsEndpoint.class).start("reviews", "off", null, null, null, null, null);
             Rig.call(reviews, Rig.WELL);
 
             assertThat(endpoint.markdown())

@@ -35,7 +35,7 @@ class DrillsTest {
     @Test
     void aDrillExpiresAndClosesTheBreakerThatItOpened(CapturedOutput log) {
         with(drills -> {
-            drills.start("reviews", "error", null, null, "5s", "operator");
+            drills.start("reviews", request("error", null, null, "5s"), "operator");
             Rig.repeat(20, reviews, Rig.WELL);
             assertThat(breaker()).isEqualTo(BreakerState.OPEN);
 
@@ -56,12 +56,12 @@ class DrillsTest {
     void itsEndGivesBackTheBudgetAndTheThrottle() {
         Pipeline<Callable<Object>> search = rig.method("search", RetryPolicy.RETRY, ThrottlePolicy.THROTTLE);
         with(drills -> {
-            drills.start("search", "error", null, null, null, "operator");
+            drills.start("search", request("error", null, null, null), "operator");
             Rig.repeat(100, search, Rig.WELL);
             assertThat(ThrottlePolicy.STATE.of(search.dependency()).rejectionProbability())
                     .isPositive();
 
-            drills.stop("search", "operator");
+            drills.stop("search", null, "operator");
 
             assertThat(ThrottlePolicy.STATE.of(search.dependency()).rejectionProbability())
                     .isZero();
@@ -75,8 +75,8 @@ class DrillsTest {
     void aBreakerThatARealOutageOpenedStaysOpen(String fault) {
         Rig.repeat(20, reviews, Rig.DOWN);
         with(drills -> {
-            drills.start("reviews", fault, null, null, null, "operator");
-            drills.stop("reviews", "operator");
+            drills.start("reviews", request(fault, null, null, null), "operator");
+            drills.stop("reviews", null, "operator");
 
             assertThat(breaker()).isEqualTo(BreakerState.OPEN);
         });
@@ -85,7 +85,7 @@ class DrillsTest {
     @Test
     void aShareStrikesThatShare() {
         with(drills -> {
-            drills.start("reviews", "off", "25%", null, null, "operator");
+            drills.start("reviews", request("off", "25%", null, null), "operator");
             Rig.repeat(2000, reviews, Rig.WELL);
 
             assertThat(reviews.dependency()
@@ -99,7 +99,7 @@ class DrillsTest {
     @Test
     void latencyDelaysTheRealAnswer() {
         with(drills -> {
-            drills.start("reviews", "LATENCY", null, "2s", null, "operator");
+            drills.start("reviews", request("LATENCY", null, "2s", null), "operator");
 
             assertThat(Rig.call(reviews, Rig.WELL)).isEqualTo("answer");
             assertThat(rig.time.elapsed()).hasSeconds(2);
@@ -110,7 +110,7 @@ class DrillsTest {
     @Test
     void aDelayDoesNotOutlastItsDrill() {
         with(drills -> {
-            drills.start("reviews", "latency", null, "30m", "10s", "operator");
+            drills.start("reviews", request("latency", null, "30m", "10s"), "operator");
 
             assertThat(Rig.call(reviews, Rig.WELL)).isEqualTo("answer");
             assertThat(rig.time.elapsed()).hasSeconds(10);
@@ -120,12 +120,12 @@ class DrillsTest {
     @Test
     void stoppingADrillLetsItsDelayedCallsGo() {
         with(drills -> {
-            drills.start("reviews", "latency", null, "30m", null, "operator");
+            drills.start("reviews", request("latency", null, "30m", null), "operator");
             CompletableFuture<Object> call = reviews.callAsync(() -> CompletableFuture.completedFuture("answer"));
             rig.pass(1);
             assertThat(call).isNotDone();
 
-            drills.stop("reviews", "operator");
+            drills.stop("reviews", null, "operator");
             rig.pass(1);
 
             assertThat(call).isCompletedWithValue("answer");
@@ -135,12 +135,13 @@ class DrillsTest {
     @Test
     void aReplacedDrillDoesNotEndItsSuccessor() {
         with(drills -> {
-            drills.start("reviews", "error", null, null, "10s", "first");
-            drills.start("reviews", "off", null, null, "1m", "second");
+            drills.start("reviews", request("error", null, null, "10s"), "first");
+            drills.start("reviews", request("off", null, null, "1m"), "second");
             rig.pass(30);
 
             assertThat(Rig.call(reviews, Rig.WELL)).isEqualTo(Rig.FALLBACK);
-            assertThat(Rig.json(drills.list()).findValuesAsText("startedBy")).containsExactly("second");
+            assertThat(Rig.json(drills.list()).get("active").findValuesAsText("startedBy"))
+                    .containsExactly("second");
             assertThat(drills.lastExercised("reviews")).isEqualTo(rig.time.now());
         });
     }
@@ -148,9 +149,9 @@ class DrillsTest {
     @Test
     void onlyALatencyDrillNeedsADelayAboveZero() {
         with(drills -> {
-            assertThat(drills.start("reviews", "error", "1.0", "0s", "5m", "operator"))
+            assertThat(drills.start("reviews", request("error", "1.0", "0s", "5m"), "operator"))
                     .containsEntry("fault", "error");
-            assertThatThrownBy(() -> drills.start("reviews", "latency", "1.0", "0s", "5m", "operator"))
+            assertThatThrownBy(() -> drills.start("reviews", request("latency", "1.0", "0s", "5m"), "operator"))
                     .hasMessageContaining("above zero");
         });
     }
@@ -159,9 +160,9 @@ class DrillsTest {
     void aSpellingThatFitsTwoDependenciesStartsNothing() {
         rig.method("Reviews", FallbackPolicy.DEGRADABLE);
         with(drills -> {
-            assertThat(drills.start("REVIEWS", "off", null, null, null, "operator"))
+            assertThat(drills.start("REVIEWS", request("off", null, null, null), "operator"))
                     .isNull();
-            assertThat(drills.start("Reviews", "off", null, null, null, "operator"))
+            assertThat(drills.start("Reviews", request("off", null, null, null), "operator"))
                     .containsEntry("dependency", "Reviews");
         });
     }
@@ -169,9 +170,9 @@ class DrillsTest {
     @Test
     void aBadPlanLeavesTheRunningDrillAlone() {
         with(drills -> {
-            drills.start("reviews", "off", null, null, null, "first");
+            drills.start("reviews", request("off", null, null, null), "first");
 
-            assertThatThrownBy(() -> drills.start("reviews", "fire\nWARN", null, null, null, "second"))
+            assertThatThrownBy(() -> drills.start("reviews", request("fire\nWARN", null, null, null), "second"))
                     .hasMessageContaining("\"fire_WARN\"");
             assertThat(Rig.call(reviews, Rig.WELL)).isEqualTo(Rig.FALLBACK);
         });
@@ -190,7 +191,7 @@ class DrillsTest {
                 return false;
             }
         };
-        with(drills -> new DrillsWebExtension(drills).start("reviews", "off", null, null, null, security));
+        with(drills -> new DrillsWebExtension(drills).start("reviews", "off", null, null, null, null, null, security));
 
         assertThat(log).contains("duration=5m by=operator_ERROR");
     }
@@ -200,9 +201,9 @@ class DrillsTest {
         runner.withPropertyValues("resilience.drills.max-duration=1m").run(context -> {
             Drills drills = context.getBean(Drills.class);
 
-            assertThat(drills.start("reviews", "off", null, null, null, "operator"))
+            assertThat(drills.start("reviews", request("off", null, null, null), "operator"))
                     .containsEntry("until", "2027-01-01T00:01:00Z");
-            assertThatThrownBy(() -> drills.start("reviews", "off", null, null, "2m", "operator"))
+            assertThatThrownBy(() -> drills.start("reviews", request("off", null, null, "2m"), "operator"))
                     .hasMessageContaining("longer than 1m");
         });
         runner.withPropertyValues("resilience.drills.max-duration=0s")
@@ -217,5 +218,9 @@ class DrillsTest {
 
     private BreakerState breaker() {
         return BreakerPolicy.STATE.of(reviews.dependency()).state();
+    }
+
+    private static DrillRequest request(String fault, String share, String delay, String duration) {
+        return new DrillRequest(fault, share, delay, duration, null, null);
     }
 }

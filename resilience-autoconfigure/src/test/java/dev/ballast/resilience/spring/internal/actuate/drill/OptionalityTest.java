@@ -152,14 +152,16 @@ class OptionalityTest {
 
                     Drills drills = context.getBean(Drills.class);
                     assertThat(profile(context, "answers").criticality()).isEqualTo("optional");
-                    assertThat(drills.start("answers", "off", null, null, null, "operator"))
+                    assertThat(drills.start(
+                                    "answers", new DrillRequest("off", null, null, null, null, null), "operator"))
                             .isNotNull();
                     for (String name : List.of("rethrows", "translates", "narrow", "excepts")) {
                         DependencyProfile profile = profile(context, name);
                         assertThat(profile.criticality()).as(name).isEqualTo("critical");
                         assertThat(profile.state().counters().rejections("shed").sum())
                                 .isZero();
-                        assertThatThrownBy(() -> drills.start(name, "off", null, null, null, "operator"))
+                        assertThatThrownBy(() -> drills.start(
+                                        name, new DrillRequest("off", null, null, null, null, null), "operator"))
                                 .hasMessageContaining("cannot be switched off");
                     }
                 });
@@ -169,8 +171,8 @@ class OptionalityTest {
     void aRefusalNamesTheSettingThatLetsAFallbackThrow() {
         app(Answers.class)
                 .withPropertyValues("resilience.dependencies.answers.degradable.translates=true")
-                .run(context -> assertThatThrownBy(() ->
-                                context.getBean(Drills.class).start("answers", "off", null, null, null, "operator"))
+                .run(context -> assertThatThrownBy(() -> context.getBean(Drills.class)
+                                .start("answers", new DrillRequest("off", null, null, null, null, null), "operator"))
                         .hasMessageContaining("Remove translates"));
     }
 

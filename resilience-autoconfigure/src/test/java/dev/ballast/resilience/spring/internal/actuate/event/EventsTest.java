@@ -42,7 +42,7 @@ class EventsTest {
                 .withBean(Heard.class)
                 .run(context -> {
                     Instant start = rig.time.now();
-                    context.getBean(DrillsEndpoint.class).start("reviews", "error", null, null, "2s");
+                    context.getBean(DrillsEndpoint.class).start("reviews", "error", null, null, "2s", null, null);
                     Rig.repeat(50, reviews, Rig.WELL);
                     rig.pass(2);
                     Rig.call(reviews, Rig.WELL);
@@ -70,7 +70,7 @@ class EventsTest {
                                             "breaker-open",
                                             false,
                                             true,
-                                            start.plusSeconds(7)));
+                                            start.plusSeconds(2)));
                     assertThat(heard.threads).containsExactly("ballast-events-1");
                 });
     }

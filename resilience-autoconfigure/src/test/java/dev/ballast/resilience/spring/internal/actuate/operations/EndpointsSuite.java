@@ -196,7 +196,7 @@ abstract class EndpointsSuite {
         JsonNode after = read("/degradations");
         assertThat(after.get("active")).isEmpty();
         assertThat(after.at("/recent/0/until").asText())
-                .isEqualTo(began.plusSeconds(8).toString());
+                .isEqualTo(began.plusSeconds(3).toString());
     }
 
     @Test

@@ -25,7 +25,9 @@ public abstract class BehaviourSuite
                 ClassifierBehaviour,
                 ChangeBehaviour,
                 TimingBehaviour,
-                DrillBehaviour {
+                DrillBehaviour,
+                MarkedDrillBehaviour,
+                BlameBehaviour {
 
     private Rig rig;
 

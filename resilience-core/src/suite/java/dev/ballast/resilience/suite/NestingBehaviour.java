@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
 import dev.ballast.resilience.internal.policy.breaker.BreakerState;
 import dev.ballast.resilience.internal.policy.throttle.ThrottlePolicy;
+import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -38,6 +39,17 @@ public interface NestingBehaviour extends Rigged {
 
         assertThat(service.calls(probes)).extracting(Outcome::value).containsOnly("fresh");
         assertThat(breaker()).isEqualTo(BreakerState.CLOSED);
+    }
+
+    @Test
+    default void theInterruptOfAnInnerTimeLimitNeitherReachesTheCallerNorCostsTheOuterFallback() {
+        Scripted inner = method(TimeLimitPolicy.TIME_LIMIT)
+                .millis(TimeLimitPolicy.ATTEMPT_LIMIT, 100)
+                .will(hang());
+        Scripted outer = method(BULKHEAD).of("page").degradable().will(doing(inner::nested));
+
+        assertThat(outer.call().degradations()).containsExactly("page COMPLETENESS timeout");
+        assertThat(Thread.interrupted()).isFalse();
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.internal.failure;
 
+import dev.ballast.resilience.ResilienceException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
@@ -38,10 +39,15 @@ public final class CauseChain {
         return link;
     }
 
-    /** Whether the thread that threw this was itself interrupted, rather than one that it waited for. */
+    /**
+     * Whether the thread that threw this was itself interrupted, rather than one that it waited for. An interrupt behind
+     * one of Ballast's exceptions does not count: that call has set the flag again, unless it was its own time limit's.
+     */
     public static boolean interruptedHere(Throwable failure) {
         return chain(failure).stream()
-                .takeWhile(link -> !(link instanceof CompletionException || link instanceof ExecutionException))
+                .takeWhile(link -> !(link instanceof CompletionException
+                        || link instanceof ExecutionException
+                        || link instanceof ResilienceException))
                 .anyMatch(InterruptedException.class::isInstance);
     }
 

@@ -234,7 +234,7 @@ public final class Ledger {
             failing.failedAResponse(culprit, health(culprit.dependency()), route == null ? null : route.route(), now);
         }
         if (route != null) {
-            route.countFailed(culprit);
+            route.countFailed(culprit, now);
         }
         responses.failed(now);
     }
@@ -243,12 +243,12 @@ public final class Ledger {
     private void countAnswer(List<Degradation> degradations, @Nullable RouteCounts route, long now) {
         if (degradations.isEmpty()) {
             if (route != null) {
-                route.countComplete();
+                route.countComplete(now);
             }
             responses.complete(now);
         } else if (countReasons(degradations)) {
             if (route != null) {
-                countDegraded(degradations, route);
+                countDegraded(degradations, route, now);
             }
             responses.degraded(now);
         } else {
@@ -256,7 +256,7 @@ public final class Ledger {
         }
     }
 
-    private void countDegraded(List<Degradation> degradations, RouteCounts route) {
+    private void countDegraded(List<Degradation> degradations, RouteCounts route, long now) {
         List<String> names = new ArrayList<>(degradations.size());
         for (Degradation degradation : degradations) {
             if (!degradation.excused()) {
@@ -265,7 +265,7 @@ public final class Ledger {
                 names.add(reason.name());
             }
         }
-        route.countDegraded(names);
+        route.countDegraded(names, now);
     }
 
     /** Each reason counts once, under the dimension of its first use. Returns false if all are excused. */

@@ -8,6 +8,7 @@ import dev.ballast.resilience.internal.scope.Route;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -25,13 +26,16 @@ public final class RouteCounts {
     private final LongAdder complete = new LongAdder();
     private final LongAdder degraded = new LongAdder();
     private final LongAdder failed = new LongAdder();
-    private final BoundedTable<String, LongAdder> byReason =
-            new BoundedTable<>(MAX_REASONS, OTHER, any -> new LongAdder());
-    private final BoundedTable<String, LongAdder> failedBy =
-            new BoundedTable<>(DependencyCalls.MAX_DEPENDENCIES, OTHER, any -> new LongAdder());
+    private final BoundedTable<String, Tally> byReason = new BoundedTable<>(MAX_REASONS, OTHER, any -> new Tally());
+    private final BoundedTable<String, Tally> failedBy =
+            new BoundedTable<>(DependencyCalls.MAX_DEPENDENCIES, OTHER, any -> new Tally());
     private final BoundedTable<String, DependencyUse> dependencies =
             new BoundedTable<>(DependencyCalls.MAX_DEPENDENCIES, OTHER, any -> new DependencyUse());
     private final LastMinute failedByItself = new LastMinute();
+    private final LastMinute hurt = new LastMinute();
+    private final LastMinute shed = new LastMinute();
+    private final LastMinute unblamed = new LastMinute();
+    private final RecentTotals recent = new RecentTotals(this::totals);
 
     RouteCounts(Route route) {
         this.route = route;
@@ -65,20 +69,38 @@ public final class RouteCounts {
         return failedByItself.happened(now);
     }
 
-    public void countComplete() {
+    /** Null if no response was degraded or has failed in the last minute. Marked drills do not count. */
+    public @Nullable RouteTrouble trouble(long now) {
+        if (!hurt.happened(now)) {
+            return null;
+        }
+        return new RouteTrouble(
+                recent.lastMinute(now),
+                lately(byReason, now),
+                lately(failedBy, now),
+                shed.happened(now),
+                unblamed.happened(now));
+    }
+
+    public void countComplete(long now) {
+        recent.beforeCounting(now);
         complete.increment();
     }
 
-    public void countDegraded(Collection<String> reasons) {
+    public void countDegraded(Collection<String> reasons, long now) {
+        recent.beforeCounting(now);
         degraded.increment();
-        reasons.stream().map(byReason::of).distinct().forEach(LongAdder::increment);
+        reasons.stream().map(byReason::of).distinct().forEach(tally -> tally.add(now));
+        hurt.note(now);
     }
 
-    public void countFailed(@Nullable FailedCall culprit) {
+    public void countFailed(@Nullable FailedCall culprit, long now) {
+        recent.beforeCounting(now);
         failed.increment();
         if (culprit != null) {
-            failedBy.of(culprit.dependency()).increment();
+            failedBy.of(culprit.dependency()).add(now);
         }
+        hurt.note(now);
     }
 
     /** Learns from the calls of a response that did not fail. */
@@ -108,6 +130,8 @@ public final class RouteCounts {
                 .culprit(failedByItselfLately(now));
         if (culprit != null) {
             dependencies.of(culprit.dependency()).failedAResponse();
+        } else if (request.mark() == null) {
+            (request.shed() ? shed : unblamed).note(now);
         }
         return culprit;
     }
@@ -120,7 +144,8 @@ public final class RouteCounts {
     void reset() {
         List.of(complete, degraded, failed).forEach(LongAdder::reset);
         List.of(byReason, failedBy, dependencies).forEach(BoundedTable::clear);
-        failedByItself.forget();
+        List.of(failedByItself, hurt, shed, unblamed).forEach(LastMinute::forget);
+        recent.reset();
     }
 
     private void countCalls(DependencyCalls calls) {
@@ -132,9 +157,27 @@ public final class RouteCounts {
         return use != null && use.survivedLately(failure.cover(), now);
     }
 
-    private static SortedMap<String, Long> sums(BoundedTable<String, LongAdder> table) {
+    private static SortedMap<String, Long> sums(BoundedTable<String, Tally> table) {
         SortedMap<String, Long> sums = new TreeMap<>();
-        table.all().forEach((name, count) -> sums.put(name, count.sum()));
+        table.all().forEach((name, tally) -> sums.put(name, tally.count.sum()));
         return sums;
+    }
+
+    private static List<String> lately(BoundedTable<String, Tally> table, long now) {
+        return table.all().entrySet().stream()
+                .filter(entry -> entry.getValue().latest.happened(now))
+                .map(Map.Entry::getKey)
+                .sorted()
+                .toList();
+    }
+
+    private static final class Tally {
+        final LongAdder count = new LongAdder();
+        final LastMinute latest = new LastMinute();
+
+        void add(long now) {
+            count.increment();
+            latest.note(now);
+        }
     }
 }

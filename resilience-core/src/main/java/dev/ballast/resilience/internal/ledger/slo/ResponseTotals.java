@@ -8,7 +8,7 @@ public record ResponseTotals(long complete, long degraded, long failed) {
         return complete + degraded + failed;
     }
 
-    ResponseTotals minus(ResponseTotals earlier) {
+    public ResponseTotals minus(ResponseTotals earlier) {
         return new ResponseTotals(complete - earlier.complete, degraded - earlier.degraded, failed - earlier.failed);
     }
 }

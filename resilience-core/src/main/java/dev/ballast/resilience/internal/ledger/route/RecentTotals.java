@@ -1,0 +1,62 @@
+package dev.ballast.resilience.internal.ledger.route;
+
+import dev.ballast.resilience.internal.ledger.slo.ResponseTotals;
+import dev.ballast.resilience.internal.time.Nanos;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What running totals have gained in the last minute, or in up to ten seconds more. It remembers them as they stood at
+ * no more than seven moments, and only while responses come, so an idle route costs next to nothing.
+ */
+final class RecentTotals {
+    private static final long STEP = 10 * Nanos.SECOND;
+    private static final long KEPT = 7 * STEP;
+
+    private final Supplier<ResponseTotals> totals;
+    private final Deque<Step> steps = new ArrayDeque<>(1);
+    private volatile @Nullable Step current;
+
+    RecentTotals(Supplier<ResponseTotals> totals) {
+        this.totals = totals;
+    }
+
+    void beforeCounting(long now) {
+        if (stepIsDue(now)) {
+            begin(now);
+        }
+    }
+
+    synchronized ResponseTotals lastMinute(long now) {
+        dropOld(now);
+        Step oldest = steps.peekFirst();
+        return oldest == null ? ResponseTotals.NONE : totals.get().minus(oldest.before);
+    }
+
+    synchronized void reset() {
+        steps.clear();
+        current = null;
+    }
+
+    private synchronized void begin(long now) {
+        if (stepIsDue(now)) {
+            dropOld(now);
+            Step next = new Step(now, totals.get());
+            steps.addLast(next);
+            current = next;
+        }
+    }
+
+    private boolean stepIsDue(long now) {
+        Step step = current;
+        return step == null || now - step.began >= STEP;
+    }
+
+    private void dropOld(long now) {
+        steps.removeIf(step -> now - step.began >= KEPT);
+    }
+
+    private record Step(long began, ResponseTotals before) {}
+}

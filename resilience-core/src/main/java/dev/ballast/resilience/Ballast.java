@@ -124,7 +124,10 @@ public interface Ballast {
      */
     void degraded(String reason, Dimension dimension);
 
-    /** {@return the reasons of the degradations that are active now} */
+    /**
+     * {@return the reasons of the degradations that are active now} One that has not been used for a minute is left out, so
+     * that code which avoids a degraded dependency comes to try it again.
+     */
     Set<String> activeDegradations();
 
     /**

@@ -13,6 +13,7 @@ import dev.ballast.resilience.internal.time.Clock;
 import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.internal.time.Platform;
 import dev.ballast.resilience.internal.time.Scheduler;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -168,8 +169,13 @@ public final class Ledger {
         return registration;
     }
 
+    /** Of those that were used in the last minute. */
     public Set<String> activeReasons() {
-        return active().stream().map(Episode::reason).collect(Collectors.toCollection(LinkedHashSet::new));
+        Instant minuteAgo = clock.now().minus(Duration.ofMinutes(1));
+        return active().stream()
+                .filter(episode -> episode.lastSeen().isAfter(minuteAgo))
+                .map(Episode::reason)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     /** Oldest first. */

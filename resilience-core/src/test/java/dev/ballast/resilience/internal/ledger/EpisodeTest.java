@@ -98,6 +98,9 @@ class EpisodeTest {
 
         assertThat(ledger.active()).extracting(Episode::noCallsSince).containsExactly(start);
         assertThat(ledger.recent()).isEmpty();
+        assertThat(ledger.activeReasons())
+                .as("what an application may steer by")
+                .isEmpty();
     }
 
     @Test

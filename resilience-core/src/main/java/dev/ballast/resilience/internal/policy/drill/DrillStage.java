@@ -5,10 +5,13 @@ import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.pipeline.AsyncContext;
 import dev.ballast.resilience.internal.pipeline.AttemptJudge;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
+import dev.ballast.resilience.internal.pipeline.SharedState;
 import dev.ballast.resilience.internal.pipeline.Stage;
 import dev.ballast.resilience.internal.scope.Scope;
+import dev.ballast.resilience.internal.settings.SettingGroup;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +19,12 @@ import org.jspecify.annotations.Nullable;
 public final class DrillStage extends Stage.Around {
 
     public static final String REASON = "drill";
+
+    /** A marked drill must not take the server's threads from the other requests, however many marked ones are sent. */
+    public static final int MAX_THREADS_OF_MARKED = 32;
+
+    private static final SharedState<Semaphore> THREADS_OF_MARKED = new SharedState<>(
+            new SettingGroup("drill", ""), any -> new Semaphore(MAX_THREADS_OF_MARKED), (same, any) -> same);
 
     private final AttemptJudge judge;
 
@@ -63,7 +72,10 @@ public final class DrillStage extends Stage.Around {
 
     /** Returns null if the attempt goes on, after its latency. */
     private @Nullable Failure inflict(Drill drill, Scope scope, long now) {
-        if (drill.fault() == Drill.Fault.OFF) {
+        Semaphore threads = drill.fault() == Drill.Fault.LATENCY && method.dependency.isShadow()
+                ? THREADS_OF_MARKED.of(method.dependency)
+                : null;
+        if (drill.fault() == Drill.Fault.OFF || (threads != null && !threads.tryAcquire())) {
             return method.reject(REASON, 0);
         }
         try {
@@ -75,6 +87,10 @@ public final class DrillStage extends Stage.Around {
         } catch (Throwable thrown) {
             method.counters.attempted();
             return judge.thrownHere(thrown, scope, now);
+        } finally {
+            if (threads != null) {
+                threads.release();
+            }
         }
     }
 

@@ -21,6 +21,8 @@ import dev.ballast.resilience.UnknownOutcomeException;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.failure.Classifier;
 import dev.ballast.resilience.internal.failure.ClassifierRule;
+import dev.ballast.resilience.internal.policy.drill.Drill;
+import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.internal.time.SystemThreads;
 import dev.ballast.resilience.spring.BallastGrpc;
 import dev.ballast.resilience.spring.internal.server.ServerAutoConfiguration;
@@ -122,6 +124,29 @@ class GrpcTest {
         assertThat(limitedTo(ofMillis(1500)).fallback(failure -> "late").build().call(() -> loopback.call(READ)))
                 .isEqualTo("late");
         assertCounted(0, 0, 0, 1);
+    }
+
+    @Test
+    void aMarkedDrillStrikesOnlyTheRpcThatShowsItsToken() {
+        Guard<String> prices = serving.ballast()
+                .<String>guard("prices")
+                .fallback(failure -> "none")
+                .build();
+        loopback.answer(() -> prices.call(() -> "9"));
+        Drill drill = new Drill(Drill.Fault.OFF, 1, 0, System.nanoTime() + 3600 * Nanos.SECOND, null);
+        Metadata marked = new Metadata();
+        marked.put(
+                key("x-drill"),
+                serving.markedDrills()
+                        .start(serving.dependency("prices"), drill)
+                        .token());
+        Channel tester =
+                ClientInterceptors.intercept(loopback.channel, MetadataUtils.newAttachHeadersInterceptor(marked));
+
+        assertThat(ClientCalls.blockingUnaryCall(tester, READ, CallOptions.DEFAULT, "sku-1"))
+                .isEqualTo("none");
+        assertThat(loopback.call(READ)).isEqualTo("9");
+        assertCounted(1, 0, 0, 0);
     }
 
     @Test

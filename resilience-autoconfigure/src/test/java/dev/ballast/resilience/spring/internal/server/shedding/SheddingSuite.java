@@ -11,7 +11,9 @@ import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.ledger.Episode;
 import dev.ballast.resilience.internal.overload.limit.CallKind;
 import dev.ballast.resilience.internal.overload.shedding.Shedder;
+import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.gate.PermitWait;
+import dev.ballast.resilience.internal.policy.drill.Drill;
 import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.internal.time.Platform;
 import dev.ballast.resilience.internal.time.VirtualTime;
@@ -114,6 +116,24 @@ abstract class SheddingSuite {
         assertThat(header(response, "Retry-After")).isEqualTo("1");
         assertThat(response.body()).contains("Whitelabel Error Page");
         server.assertCounted(0, 0, 1, 0);
+        drain(2, 1, 0);
+    }
+
+    @Test
+    void aRequestOfAMarkedDrillTakesNoSlotCountsNowhereAndIsNotCached() {
+        Engine engine = server.bean(Engine.class);
+        DependencyState reviews = engine.dependency("reviews");
+        Drill drill =
+                new Drill(Drill.Fault.LATENCY, 1, 0, reviews.clock().nanoTime() + Nanos.of(ofSeconds(3600)), null);
+        String token = engine.markedDrills().start(reviews, drill).token();
+        overload();
+
+        HttpResponse<String> response = server.get("/page", "X-Priority", "low", "X-Drill", token);
+
+        assertThat(response.body()).isEqualTo("reviews");
+        assertThat(header(response, "Cache-Control")).isEqualTo("no-store");
+        assertThat(server.get("/page", "X-Priority", "low", "X-Drill", "wrong").statusCode())
+                .isEqualTo(503);
         drain(2, 1, 0);
     }
 

@@ -2,6 +2,7 @@ package dev.ballast.sample;
 
 import dev.ballast.resilience.ResilienceException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.util.concurrent.CompletionException;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ProblemDetail;
@@ -21,8 +22,13 @@ class RemoteFailures {
             // Spring matches causes too. Ballast answers for its own exceptions, such as a time limit with 504.
             throw thrown;
         }
-        return failure instanceof HttpClientErrorException.NotFound
-                ? ProblemDetail.forStatusAndDetail(HttpStatus.NOT_FOUND, "There is no such product.")
-                : ProblemDetail.forStatusAndDetail(HttpStatus.BAD_GATEWAY, "A service that the shop needs is failing.");
+        if (failure instanceof HttpClientErrorException.NotFound) {
+            return ProblemDetail.forStatusAndDetail(HttpStatus.NOT_FOUND, "There is no such product.");
+        }
+        ProblemDetail problem =
+                ProblemDetail.forStatusAndDetail(HttpStatus.BAD_GATEWAY, "A service that the shop needs is failing.");
+        // Tells this from the 502 of an unknown outcome, after which the customer may have been charged.
+        problem.setType(URI.create("urn:shop:service-failing"));
+        return problem;
     }
 }

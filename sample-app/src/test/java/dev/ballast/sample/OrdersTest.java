@@ -79,7 +79,24 @@ class OrdersTest extends RunningShop {
             assertThat(charges() == 0 || first.status() == 502)
                     .as("a charge is not reported as a plain failure")
                     .isTrue();
+            if (first.json().path("type").asText().equals("urn:shop:service-failing")) {
+                assertThat(charges()).isZero();
+            }
         }
+
+        Answer settled = shop.send("POST", "/orders/settle", ORDER, "Idempotency-Key", '"' + mode + '"');
+
+        assertThat(settled.json().at("/payment/id").asText()).isEqualTo("charge-1");
+        assertThat(charges()).isOne();
+    }
+
+    @Test
+    void nothingIsSettledWithoutAKey() {
+        assertThat(shop.send("POST", "/orders/settle", ORDER).status()).isEqualTo(400);
+        assertThat(shop.send("POST", "/orders/settle", ORDER, "Idempotency-Key", "")
+                        .status())
+                .isEqualTo(400);
+        assertThat(charges()).isZero();
     }
 
     @Test

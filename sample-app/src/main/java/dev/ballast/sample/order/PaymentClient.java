@@ -32,9 +32,13 @@ class PaymentClient {
     @TimeLimit(attempt = "1s", total = "4s")
     @Retryable(idempotency = Idempotency.KEYED) // every attempt carries the same Idempotency-Key
     @Bulkhead
-    Receipt charge(Charge charge) {
-        return requireNonNull(
-                http.post().uri("/charges").body(charge).retrieve().body(Receipt.class));
+    Receipt charge(String key, Charge charge) {
+        return requireNonNull(http.post()
+                .uri("/charges")
+                .header("Idempotency-Key", key)
+                .body(charge)
+                .retrieve()
+                .body(Receipt.class));
     }
     // end snippet
 

@@ -12,5 +12,4 @@ export function setText(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
-export const send = (method, url, body, headers) =>
-  fetch(url, { method, headers: { 'Content-Type': 'application/json', ...headers }, body: JSON.stringify(body) });
+export const money = ({ cents, currency }) => (cents / 100).toLocaleString('en', { style: 'currency', currency });

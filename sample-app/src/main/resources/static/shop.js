@@ -1,122 +1,122 @@
-import { byId, element, send, setText } from './dom.js';
-import { refreshSwitches } from './switches.js';
+// Keeps the page on the product that the address names.
+
+import { offerToBuy } from './buy.js';
+import { byId, setText } from './dom.js';
+import { drawProduct } from './product.js';
+import { REFRESH_MS, ask } from './server.js';
+import { keepSwitchesFresh } from './switches.js';
 
 const PRODUCTS = 20;
-const DOUBLE_PRESS_MS = 500;
-const MARKS = { live: '', stale: 'Stale: last good copy', substitute: 'Substitute: best sellers', missing: 'Missing' };
+const SHOP = document.title;
 
-let number = 1;
-let latest = 0;
-let shown = '';
-let order;
+// The catalog's entry for the product on the screen, if one is.
+let shown = null;
+let silent = false;
+let latest;
+let nextLoad;
+// Where the keyboard was when a failure hid the product.
+let parked = null;
 
-const money = ({ cents, currency }) => (cents / 100).toLocaleString('en', { style: 'currency', currency });
+/** Only the address decides, so that Back, Forward and a reload agree. */
+const wantedNumber = () => Number(/^#sku-(\d{1,9})$/.exec(location.hash)?.[1] ?? 1);
+const inStock = number => number >= 1 && number <= PRODUCTS;
+const showsWanted = () => shown?.sku === `sku-${wantedNumber()}`;
 
-function showPart(id, state, content) {
-  const part = byId(id);
-  part.dataset.state = state;
-  part.querySelector('.mark').textContent = MARKS[state];
-  if (content) part.querySelector('.content').replaceChildren(...content);
-}
-
-/** X-Degraded names the parts that are not live. One that has content all the same is stale, or a substitute. */
-function showPage({ catalog, prices, recommendations, reviews, personalization: offer }, degraded) {
-  const stateOf = (name, otherwise) => (degraded.includes(name) ? otherwise : 'live');
-  showPart('catalog', stateOf('catalog', 'stale'));
-  setText('name', catalog.name);
-  setText('description', catalog.description);
-  setText('price', money(prices));
-  byId('picture').style.color = catalog.colour;
-
-  showPart('personalization', stateOf('personalization', 'missing'),
-    offer ? [element('strong', {}, `${offer.greeting}. `), offer.text] : ['Your personal offer would be here.']);
-  showPart('reviews', stateOf('reviews', reviews.length ? 'stale' : 'missing'),
-    reviews.length ? reviews.map(review) : [element('li', {}, 'Reviews cannot be shown just now.')]);
-  showPart('recommendations', stateOf('recommendations', 'substitute'),
-    recommendations.map(({ sku, name }) => element('li', {}, element('a', { href: `#${sku}` }, name))));
-}
-
-const review = ({ stars, text }) => element('li', {},
-  element('span', { className: 'stars', role: 'img', ariaLabel: `${stars} of 5 stars` }, '★'.repeat(stars).padEnd(5, '☆')), text);
-
-function showVerdict(outcome, detail) {
+function showVerdict(outcome, word, detail) {
   byId('verdict').dataset.outcome = outcome;
-  setText('verdict-word', outcome);
+  setText('verdict-word', word);
   setText('verdict-detail', detail);
-  byId('page').hidden = outcome === 'failed';
-  byId('closed').hidden = outcome !== 'failed';
 }
 
-function showFailure(title, explanation, detail) {
+function showWhatIsForSale() {
+  byId('page').ariaBusy = String(!showsWanted());
+  offerToBuy(showsWanted() ? shown : null, silent);
+}
+
+function showProduct(page, degraded) {
+  const another = page.catalog.sku !== shown?.sku;
+  const focused = document.activeElement;
+  const followedLink = another && focused.matches('#recommendations a, #other-orders a');
+  shown = page.catalog;
+  drawProduct(page, degraded);
+  document.title = `${shown.name} · ${SHOP}`;
+  byId('page').hidden = false;
+  byId('closed').hidden = true;
+  if (focused === byId('closed-title')) {
+    (parked.sku === shown.sku && parked.focused.isConnected ? parked.focused : byId('name')).focus({ preventScroll: true });
+  } else if (followedLink) {
+    scrollTo(0, 0);
+    byId('name').focus();
+  }
+}
+
+function showInstead(title, explanation) {
+  const focused = document.activeElement;
   setText('closed-title', title);
   setText('closed-detail', explanation);
-  showVerdict('failed', detail);
+  document.title = SHOP;
+  byId('page').hidden = true;
+  byId('closed').hidden = false;
+  if (byId('page').contains(focused)) {
+    parked = { focused, sku: shown.sku };
+    byId('closed-title').focus({ preventScroll: true });
+  }
+  shown = null;
 }
 
+function showReply({ ok, status, headers, body }, millis) {
+  const detail = `${status} in ${millis} ms`;
+  const degraded = headers.get('X-Degraded')?.split(/\s*,\s*/);
+  if (ok) {
+    showProduct(body, degraded ?? []);
+    if (degraded) showVerdict('degraded', 'Degraded', `${detail} · X-Degraded: ${degraded.join(', ')}`);
+    else showVerdict('complete', 'Complete', detail);
+  } else if (status === 404) {
+    showInstead('There is no such product', 'The arrows lead to those that there are.');
+    showVerdict('unknown', 'Not found', detail);
+  } else {
+    showInstead('This page cannot be shown', 'A critical dependency is failing, and there is no copy to fall back on.');
+    showVerdict('failed', 'Failed', detail);
+  }
+}
+
+function showSilence() {
+  if (!showsWanted()) showInstead('The shop does not answer', 'It has stopped or is frozen. This page keeps trying.');
+  showVerdict('silent', 'The shop does not answer', shown ? 'This is the last page that it sent.' : '');
+}
+
+/** Gives up the load before it, whose reply could otherwise come later and show the wrong product. */
 async function load() {
-  const mine = ++latest;
+  clearTimeout(nextLoad);
+  latest?.abort();
+  const request = latest = new AbortController();
   const start = performance.now();
-  try {
-    const response = await fetch(`products/sku-${number}`);
-    const body = await response.json();
-    if (mine !== latest) return;
-    const detail = `${response.status} in ${Math.round(performance.now() - start)} ms`;
-    if (!response.ok) {
-      showFailure('This page cannot be shown', 'A critical dependency is failing, and there is no copy to fall back on.', detail);
-      return;
-    }
-    const degraded = response.headers.get('X-Degraded');
-    // Drawing the same page again would take the keyboard focus away.
-    const content = JSON.stringify([body, degraded]);
-    if (content !== shown) showPage(body, degraded?.split(/\s*,\s*/) ?? []);
-    shown = content;
-    showVerdict(degraded ? 'degraded' : 'complete', degraded ? `${detail} · X-Degraded: ${degraded}` : detail);
-  } catch {
-    if (mine === latest) showFailure('The shop does not answer', 'Is it still running?', 'no response');
-  }
+  const reply = await ask(`products/sku-${wantedNumber()}`, { request });
+  if (request !== latest) return;
+  loadLater();
+  silent = !reply;
+  if (reply) showReply(reply, Math.round(performance.now() - start));
+  else showSilence();
+  showWhatIsForSale();
 }
 
-/** A press repeats the last order, under its key, if it is part of a double click or that order still has no answer. */
-function orderFor(press, sku) {
-  const doubled = press.detail > 1 || press.timeStamp - order?.pressedAt < DOUBLE_PRESS_MS;
-  if (order?.sku !== sku || (order.answered && !doubled)) order = { sku, key: crypto.randomUUID(), answered: false };
-  order.pressedAt = press.timeStamp;
-  return order;
-}
-
-async function buy(press) {
-  const mine = orderFor(press, `sku-${number}`);
-  byId('buy').disabled = true;
-  setText('order', 'Paying…');
-  try {
-    const response = await send('POST', 'orders', { sku: mine.sku, quantity: 1 }, { 'Idempotency-Key': mine.key });
-    const body = await response.json();
-    mine.answered = response.status !== 409;
-    setText('order', response.ok ? `Paid ${money(body.payment)}, receipt ${body.payment.id}.` : `${response.status}: ${body.detail}`);
-  } catch {
-    setText('order', 'No answer. The order may or may not have been placed. Press Buy again to find out.');
-  } finally {
-    byId('buy').disabled = false;
-  }
+function loadLater() {
+  nextLoad = setTimeout(() => (document.hidden ? loadLater() : load()), REFRESH_MS);
 }
 
 function followAddress() {
-  const asked = Number(/^#sku-(\d+)$/.exec(location.hash)?.[1]);
-  if (asked >= 1 && asked <= PRODUCTS) number = asked;
-  setText('position', `${number} of ${PRODUCTS}`);
-  setText('order', '');
+  setText('position', `${inStock(wantedNumber()) ? wantedNumber() : '–'} of ${PRODUCTS}`);
+  showWhatIsForSale();
+  load();
 }
 
-const step = by => { location.hash = `sku-${(number - 1 + by + PRODUCTS) % PRODUCTS + 1}`; };
-
-async function keepLoading() {
-  if (!document.hidden) await Promise.all([load(), refreshSwitches()]);
-  setTimeout(keepLoading, 1000);
+function step(by) {
+  const from = wantedNumber();
+  location.hash = `sku-${inStock(from) ? (from - 1 + by + PRODUCTS) % PRODUCTS + 1 : 1}`;
 }
 
-byId('buy').onclick = buy;
 byId('previous').onclick = () => step(-1);
 byId('next').onclick = () => step(1);
-addEventListener('hashchange', () => { followAddress(); load(); });
+addEventListener('hashchange', followAddress);
 followAddress();
-keepLoading();
+keepSwitchesFresh();

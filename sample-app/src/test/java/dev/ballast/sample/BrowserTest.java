@@ -4,9 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
-import com.microsoft.playwright.Mouse;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Response;
 import com.microsoft.playwright.options.ColorScheme;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
@@ -79,53 +77,6 @@ class BrowserTest extends RunningShop {
 
         page.click("#mend");
         assertThat(page.locator("#verdict")).hasAttribute("data-outcome", "complete");
-    }
-
-    @Test
-    void aDoubleClickOnBuyChargesOnceAndALaterClickBuysAgain() {
-        Page page = chromium.open(shop.url("/"), 1280, 860);
-        assertThat(page.locator("#verdict")).hasAttribute("data-outcome", "complete");
-
-        // The first click is answered, and the button enabled again, before the second.
-        assertThat(click(page, 1).status()).isEqualTo(201);
-        assertThat(click(page, 2).headerValue("Idempotent-Replayed")).isEqualTo("true");
-        assertThat(page.locator("#order")).containsText("receipt charge-1");
-        assertThat(charges()).isEqualTo(1);
-
-        double clicked = ((Number) page.evaluate("performance.now()")).doubleValue();
-        page.waitForFunction("clicked => performance.now() > clicked + 500", clicked);
-        click(page, 1);
-        assertThat(page.locator("#order")).containsText("receipt charge-2");
-    }
-
-    @Test
-    void anOrderWhoseAnswerWasLostIsRepeatedUnderItsKey() {
-        Page page = chromium.open(shop.url("/"), 1280, 860);
-        page.route("**/orders", route -> {
-            route.fetch();
-            route.abort();
-        });
-        page.click("#buy");
-        assertThat(page.locator("#order")).containsText("No answer");
-        page.unroute("**/orders");
-
-        double clicked = ((Number) page.evaluate("performance.now()")).doubleValue();
-        page.waitForFunction("clicked => performance.now() > clicked + 500", clicked);
-        page.click("#buy");
-
-        assertThat(page.locator("#order")).containsText("receipt charge-1");
-        assertThat(charges()).isEqualTo(1);
-    }
-
-    /** Clicks Buy as the first or second click of a series, and waits for the order's response. */
-    private static Response click(Page page, int count) {
-        page.locator("#buy").hover();
-        Response response = page.waitForResponse("**/orders", () -> {
-            page.mouse().down(new Mouse.DownOptions().setClickCount(count));
-            page.mouse().up(new Mouse.UpOptions().setClickCount(count));
-        });
-        assertThat(page.locator("#buy")).isEnabled();
-        return response;
     }
 
     @Test

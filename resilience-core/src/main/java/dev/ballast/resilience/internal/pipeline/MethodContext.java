@@ -224,6 +224,7 @@ public final class MethodContext {
     /** Notes that a stale value or a fallback has answered in place of the failure. */
     public void degraded(Scope scope, FailedCall.Cover cover, Dimension dimension, Failure failure, long now) {
         StopReason stop = failure.stopReason();
+        CallScope call = call(scope);
         services.degraded(
                 scope,
                 new Degradation(
@@ -235,7 +236,7 @@ public final class MethodContext {
                         dependency.drillRunning(now),
                         failure.excused()),
                 now);
-        CallScope call = call(scope);
+        call.discardReplies(call);
         FailedCalls.covered(this, call, failure, cover, now);
         call.markReplaced();
         target.replaced(input(scope));
@@ -243,17 +244,16 @@ public final class MethodContext {
 
     /**
      * Notes the reasons that the dependency of the innermost call gives for a degraded reply. Work that has been
-     * cancelled is not heard, since nobody uses its reply.
+     * cancelled is not heard, since nobody uses its reply. If the call has ended, as one that returned a stream has, they
+     * go to the calls around it and to the request.
      */
     public static void degradedDownstream(Scope scope, String reasons) {
         CallScope call = scope.call();
-        if (call != null
-                && !call.ended()
-                && !scope.cancelled()
-                && call.site().owner() instanceof MethodContext method) {
+        if (call != null && !scope.cancelled() && call.site().owner() instanceof MethodContext method) {
             long now = method.clock.nanoTime();
             for (Degradation each : method.services.ledger().downstream().read(method.site.dependency(), reasons)) {
                 method.services.degraded(scope, each, now);
+                call.heard(scope, each);
             }
         }
     }

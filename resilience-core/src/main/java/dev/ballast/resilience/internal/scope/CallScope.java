@@ -221,6 +221,41 @@ public final class CallScope extends Scope {
         return givenUp != null && givenUp.stream().anyMatch(each -> each == outcome);
     }
 
+    /** Notes what a reply to this work has reported, once that is recorded, so that {@link #discardReplies} can undo it. */
+    public void heard(Scope work, Degradation reported) {
+        Details known = details();
+        if (!known.closed() && !known.inFallback) {
+            known.degradedReplies().add(work, reported);
+        }
+    }
+
+    /** Whether a reply to this attempt, or to a call of another dependency inside this call, was degraded. */
+    public boolean hasHeard(Scope attempt) {
+        Details known = details;
+        DegradedReplies replies = known == null ? null : known.degradedReplies;
+        return (replies != null && replies.anyWithin(attempt))
+                || degradations().stream()
+                        .anyMatch(
+                                each -> each.downstream() && !site.dependency().equals(each.dependency()));
+    }
+
+    /** The caller gets nothing from the attempts within that scope, so their replies degrade nothing after all. */
+    public void discardReplies(Scope attempts) {
+        Details known = details;
+        DegradedReplies replies = known == null ? null : known.degradedReplies;
+        if (known != null && replies != null && !known.passedOn) {
+            replies.withdrawWithin(attempts);
+        }
+    }
+
+    /** Notes that the caller has had a part of an attempt's answer, such as an item of a stream, whatever follows. */
+    public void markPassedOn() {
+        Details known = details();
+        if (known != ENDED) {
+            known.passedOn = true;
+        }
+    }
+
     public void end() {
         Details known = details;
         if (known == null) {
@@ -232,6 +267,10 @@ public final class CallScope extends Scope {
 
     boolean add(Degradation degradation) {
         return details().add(degradation);
+    }
+
+    void withdraw(Degradation reported) {
+        details().withdraw(reported);
     }
 
     @Override
@@ -257,6 +296,8 @@ public final class CallScope extends Scope {
         volatile @Nullable Object nests;
         volatile @Nullable Boolean metCallersChanges;
         volatile @Nullable DependencyCalls within;
+        volatile @Nullable DegradedReplies degradedReplies;
+        volatile boolean passedOn;
         volatile boolean inFallback;
         volatile boolean unskippable;
         volatile boolean drilled;
@@ -278,6 +319,12 @@ public final class CallScope extends Scope {
                 present = factory.get();
                 nests = present;
             }
+            return present;
+        }
+
+        synchronized DegradedReplies degradedReplies() {
+            DegradedReplies present = Objects.requireNonNullElseGet(degradedReplies, DegradedReplies::new);
+            degradedReplies = present;
             return present;
         }
 

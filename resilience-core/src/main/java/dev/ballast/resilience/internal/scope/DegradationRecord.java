@@ -1,6 +1,9 @@
 package dev.ballast.resilience.internal.scope;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +17,41 @@ class DegradationRecord {
     /** Null while it is open and empty, since even a volatile field's first value costs a fence. */
     private volatile @Nullable State state;
 
+    /** How many replies have reported each of its degradations that came from another service. */
+    private @Nullable Map<Degradation, Integer> replies;
+
     /** Returns false if it has been closed. */
     boolean add(Degradation degradation) {
+        return degradation.downstream() ? addReported(degradation) : addDistinct(degradation);
+    }
+
+    /** Takes back what one reply has reported. A full record keeps all, since it may have turned others away. */
+    synchronized void withdraw(Degradation reported) {
+        if (replies == null || !replies.containsKey(reported) || replies.merge(reported, -1, Integer::sum) > 0) {
+            return;
+        }
+        replies.remove(reported);
+        for (State seen = state; seen != null && !seen.closed; seen = state) {
+            List<Degradation> rest = seen.degradations.stream()
+                    .filter(other -> !other.equals(reported))
+                    .toList();
+            if (seen.degradations.size() == MAX_DEGRADATIONS
+                    || STATE.compareAndSet(this, seen, new State(rest, false))) {
+                return;
+            }
+        }
+    }
+
+    private synchronized boolean addReported(Degradation reported) {
+        boolean open = addDistinct(reported);
+        if (open && degradations().contains(reported)) {
+            replies = Objects.requireNonNullElseGet(replies, HashMap::new);
+            replies.merge(reported, 1, Integer::sum);
+        }
+        return open;
+    }
+
+    private boolean addDistinct(Degradation degradation) {
         while (true) {
             State seen = state;
             if (seen != null && seen.closed) {

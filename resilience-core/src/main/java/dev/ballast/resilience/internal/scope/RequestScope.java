@@ -141,6 +141,10 @@ public final class RequestScope extends Scope {
         return record.add(degradation);
     }
 
+    void withdraw(Degradation reported) {
+        record.withdraw(reported);
+    }
+
     void failed(boolean spent, boolean excused) {
         if (spent) {
             retriesSpent = true;

@@ -271,4 +271,15 @@ public abstract sealed class Scope
         }
         return taken;
     }
+
+    /** Undoes one {@link #recordDegradation} of what another service has reported. */
+    final void withdrawDegradation(Degradation reported) {
+        for (Scope scope = this; scope != null; scope = scope.parent) {
+            if (scope instanceof CallScope call) {
+                call.withdraw(reported);
+            } else if (scope instanceof RequestScope request) {
+                request.withdraw(reported);
+            }
+        }
+    }
 }

@@ -35,6 +35,7 @@ final class HedgeRace {
     private final @Nullable AtomicReference<@Nullable CancellationScope> writer;
     private final CompletableFuture<@Nullable Object> outcome = new CompletableFuture<>();
     private final List<CancellationScope> running = new ArrayList<>(2);
+    private final List<CancellationScope> entered = new ArrayList<>(2);
     private int hedgesLeft;
     private boolean decided;
     private @Nullable Failure kept;
@@ -119,6 +120,7 @@ final class HedgeRace {
         }
         CancellationScope leg = CancellationScope.forHedgeLeg(async.scope(), method.platform.cancellations(), writer);
         running.add(leg);
+        entered.add(leg);
         return leg;
     }
 
@@ -145,7 +147,17 @@ final class HedgeRace {
         DiscardedResults.outcome(loser);
         if (wins) {
             cancelLegs();
+            discardRepliesOfAllBut(leg);
             outcome.complete(winner);
+        }
+    }
+
+    /** No leg enters once the race is decided. */
+    private void discardRepliesOfAllBut(CancellationScope last) {
+        for (CancellationScope leg : entered) {
+            if (leg != last) {
+                MethodContext.call(leg).discardReplies(leg);
+            }
         }
     }
 

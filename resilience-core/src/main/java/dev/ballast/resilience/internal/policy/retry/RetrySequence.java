@@ -123,6 +123,7 @@ final class RetrySequence {
         boolean abandoned = interrupted || scope.cancelled();
         if (!overdue && !abandoned && !shutdown.mustStop()) {
             Effect.rewind(call);
+            call.discardReplies(call);
             return true;
         }
         last = lastDiscarded ? last.withError(last.throwable()) : last;

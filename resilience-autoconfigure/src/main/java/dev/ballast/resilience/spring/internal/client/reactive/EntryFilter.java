@@ -39,7 +39,8 @@ record EntryFilter(
     public Mono<ClientResponse> filter(ClientRequest request, ExchangeFunction next) {
         ExchangeFunction sender = last == null ? next : last.apply(next);
         return Mono.deferContextual(context -> {
-            Scope scope = ProtectingFilter.scopeOf(context);
+            Scope carried = ProtectingFilter.scopeOf(context);
+            Scope scope = carried == null ? AssemblyScope.of(request) : carried;
             HostPipeline host = policies.applyIn(scope) ? policies.of(request.url()) : null;
             if (host != null) {
                 return ReactiveRequest.send(host, request, scope, attempt -> filterInCall(request, sender, attempt));

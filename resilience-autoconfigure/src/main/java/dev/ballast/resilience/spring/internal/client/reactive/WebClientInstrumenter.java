@@ -36,6 +36,7 @@ record WebClientInstrumenter(ClientExchangeFactory exchanges, ClientFindings fin
     void customize(WebClient.Builder builder) {
         if (exchanges.enabled()) {
             RandomKeys.seed();
+            builder.defaultRequest(AssemblyScope::note);
             builder.filters(all -> {
                 all.removeIf(filter -> filter instanceof EntryFilter || filter instanceof ProtectingFilter);
                 all.add(0, new EntryFilter(policies));

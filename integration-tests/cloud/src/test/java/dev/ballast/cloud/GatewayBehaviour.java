@@ -89,6 +89,35 @@ public abstract class GatewayBehaviour {
         assertThat(ballast).isNotDegraded();
     }
 
+    @ParameterizedTest
+    @CsvSource({"plain, 200, plain", "plain, 404, plain", "nested, 200, inner"})
+    void theReasonsOfAnUpstreamGoOutOnlyWithTheirPath(String route, int status, String dependency) {
+        SERVER.script(
+                route,
+                status(status, "Page", "X-Degraded: reviews", "X-Degraded: <b>ads", "Cache-Control: max-age=60"));
+
+        HttpResponse<String> response = browser.get("/" + route + "/1");
+
+        assertThat(response.statusCode()).isEqualTo(status);
+        assertThat(response.headers().allValues("X-Degraded"))
+                .containsExactly(dependency + "/_b_ads," + dependency + "/reviews");
+        assertThat(response.headers().allValues("Cache-Control")).containsExactly("no-store");
+        assertThat(browser.<List<Integer>>actuator("degradations", "$.active[*].count"))
+                .containsExactly(1, 1);
+    }
+
+    @Test
+    void theReasonsOfAFailedResponseGoNowhere() {
+        SERVER.script("plain", status(500, "Broken", "X-Degraded: reviews"));
+        SERVER.script("v2", status(503, "Busy", "X-Degraded: reviews"), ok("Whole"));
+        SERVER.script("covered", status(404, "None", "X-Degraded: reviews"));
+
+        assertThat(browser.get("/plain/1").headers().map()).doesNotContainKey("X-Degraded");
+        assertThat(browser.get("/retried/1").headers().map()).doesNotContainKey("X-Degraded");
+        assertThat(ballast).isNotDegraded();
+        assertThat(browser.get("/covered/1").headers().allValues("X-Degraded")).containsExactly("covered");
+    }
+
     @Test
     void aFallbackIsADegradationAndTheFailedResponseIsClosed() {
         Service upstream = SERVER.script("covered", neverEnds(500));

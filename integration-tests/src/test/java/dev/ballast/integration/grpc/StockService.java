@@ -17,9 +17,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /** A service with one method that writes, and a handler that the test chooses. */
-final class StockService implements BindableService {
+public final class StockService implements BindableService {
 
-    private static final MethodDescriptor<String, String> RESERVE = MethodDescriptor.newBuilder(new Text(), new Text())
+    public static final MethodDescriptor<String, String> RESERVE = MethodDescriptor.newBuilder(new Text(), new Text())
             .setFullMethodName("shop.Stock/Reserve")
             .setType(MethodDescriptor.MethodType.UNARY)
             .build();

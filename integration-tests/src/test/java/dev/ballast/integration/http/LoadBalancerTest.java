@@ -10,6 +10,8 @@ import dev.ballast.resilience.UnknownOutcomeException;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.failure.Classifier;
 import dev.ballast.resilience.internal.failure.ClassifierRule;
+import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.internal.time.SystemThreads;
 import dev.ballast.resilience.spring.internal.client.ClientExchangeConfiguration;
 import dev.ballast.resilience.spring.internal.client.feign.FeignClientsConfiguration;
@@ -127,6 +129,22 @@ class LoadBalancerTest {
             assertThat(orders.requests())
                     .extracting(request -> request.headers().contains("X-Deadline-Ms"))
                     .containsExactly(byFeign, byOthers, byOthers);
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"127.0.0.1, true", "localhost, true", "prices, false"})
+    void aDegradedReplyIsBelievedOfAListedInstanceOrService(String listed, boolean believed) {
+        runner.withPropertyValues("resilience.client.degraded-hosts=" + listed).run(context -> {
+            Route orders = PARTNER.route(status(201, "X-Degraded", "reviews"));
+            Guard<String> guard = guard(context);
+            addInstance();
+
+            for (Function<Route, String> post : List.of(feign(context), rest(context), web(context))) {
+                RequestScope request = new RequestScope(null);
+                Scope.runIn(request, () -> guard.call(() -> post.apply(orders)));
+                assertThat(request.degradations()).hasSize(believed ? 1 : 0);
+            }
         });
     }
 

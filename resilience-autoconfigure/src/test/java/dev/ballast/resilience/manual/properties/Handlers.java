@@ -2,6 +2,7 @@ package dev.ballast.resilience.manual.properties;
 
 import dev.ballast.resilience.annotation.Idempotent;
 import java.util.concurrent.Callable;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestHeader;
@@ -24,6 +25,11 @@ class Handlers {
     @GetMapping({"/ping", "/internal/ping"})
     public String ping(@RequestHeader(name = "X-Deadline-Ms", required = false) String deadline) {
         return deadline == null ? "no deadline" : "a deadline";
+    }
+
+    @GetMapping("/reduced")
+    public ResponseEntity<String> reduced() {
+        return ResponseEntity.ok().header("X-Degraded", "reviews").body("reduced");
     }
 
     @Idempotent

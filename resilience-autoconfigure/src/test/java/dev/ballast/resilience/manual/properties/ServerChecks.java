@@ -42,6 +42,9 @@ final class ServerChecks {
                 property("resilience.client.deadline-hosts", List.of("prices", "reviews"))
                         .on(Services.LimitedToTenSeconds.class)
                         .changes(ServerChecks::whatAnotherHostIsSent, "a deadline", "no deadline"),
+                property("resilience.client.degraded-hosts", List.of("catalog", "reviews"))
+                        .on(Services.WithFallback.class)
+                        .changes(ServerChecks::cachingAfterADegradedReply, List.of("no-store"), List.of()),
                 property("resilience.server.name-dependencies", "true")
                         .on(Services.FivePermits.class)
                         .changes(ServerChecks::aRejectionNamesTheDependency, false, true),
@@ -65,6 +68,18 @@ final class ServerChecks {
                 .uri(subject.application().address("/ping"))
                 .retrieve()
                 .body(String.class));
+    }
+
+    private static List<String> cachingAfterADegradedReply(Subject subject) {
+        RestClient.RequestHeadersSpec<?> request = subject.application()
+                .bean(RestClient.Builder.class)
+                .build()
+                .get()
+                .uri(subject.application().address("/reduced"));
+        return subject.application()
+                .page(() -> subject.call(() -> request.retrieve().body(String.class)))
+                .headers()
+                .allValues("Cache-Control");
     }
 
     private static boolean aRejectionNamesTheDependency(Subject subject) {

@@ -7,6 +7,8 @@ import dev.ballast.resilience.cloud.internal.gateway.BreakerFilterFactory;
 import dev.ballast.resilience.cloud.internal.gateway.RouteScan;
 import dev.ballast.resilience.cloud.internal.gateway.ServletRoutes;
 import dev.ballast.resilience.internal.engine.Engine;
+import dev.ballast.resilience.spring.internal.config.hosts.DegradedHeader;
+import dev.ballast.resilience.spring.internal.config.hosts.DegradedHeaderConfiguration;
 import dev.ballast.resilience.spring.internal.server.inbound.HttpServerSupport;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -21,6 +23,7 @@ import org.springframework.cloud.gateway.filter.factory.SpringCloudCircuitBreake
 import org.springframework.cloud.gateway.server.mvc.config.GatewayMvcProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.web.reactive.DispatcherHandler;
 
 /** The breaker's filter in each gateway. It comes after Resilience4j's, which serves an application's own factory of that library. */
@@ -30,6 +33,7 @@ import org.springframework.web.reactive.DispatcherHandler;
             "org.springframework.cloud.gateway.config.GatewayAutoConfiguration",
             "org.springframework.cloud.gateway.config.GatewayResilience4JCircuitBreakerAutoConfiguration"
         })
+@Import(DegradedHeaderConfiguration.class)
 public class CloudGatewayAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)
@@ -43,8 +47,9 @@ public class CloudGatewayAutoConfiguration {
         BreakerFilterFactory ballastCircuitBreakerFilterFactory(
                 ReactiveCircuitBreakerFactory<?, ?> breakers,
                 ObjectProvider<DispatcherHandler> dispatcher,
-                ObjectProvider<HttpServerSupport> server) {
-            return new BreakerFilterFactory(breakers, dispatcher, server::getIfAvailable);
+                ObjectProvider<HttpServerSupport> server,
+                DegradedHeader degraded) {
+            return new BreakerFilterFactory(breakers, dispatcher, server::getIfAvailable, degraded.believed());
         }
 
         @Bean
@@ -67,8 +72,8 @@ public class CloudGatewayAutoConfiguration {
     @ConditionalOnBean(BlockingBreakerFactory.class)
     static class Mvc {
         @Bean
-        ServletRoutes ballastServletRoutes(Engine engine) {
-            return new ServletRoutes(engine);
+        ServletRoutes ballastServletRoutes(Engine engine, DegradedHeader degraded) {
+            return new ServletRoutes(engine, degraded.believed());
         }
 
         @Bean

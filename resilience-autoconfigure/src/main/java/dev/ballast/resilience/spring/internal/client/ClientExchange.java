@@ -18,6 +18,7 @@ import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.internal.time.Platform;
 import dev.ballast.resilience.spring.internal.client.response.ResponseClassifier;
 import dev.ballast.resilience.spring.internal.client.response.TransportFailures;
+import dev.ballast.resilience.spring.internal.config.hosts.DegradedHeader;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -49,6 +50,7 @@ public final class ClientExchange {
     private final String method;
     private final URI uri;
     private final boolean tellsDeadline;
+    private final boolean believed;
     private final long timeAtStart;
     private final AtomicBoolean aborted = new AtomicBoolean();
     private volatile @Nullable ExchangeEffect write;
@@ -64,7 +66,8 @@ public final class ClientExchange {
             Engine engine,
             String method,
             URI uri,
-            boolean tellsDeadline) {
+            boolean tellsDeadline,
+            boolean believed) {
         this.scope = scope;
         this.own = own;
         this.dependency = dependency;
@@ -73,6 +76,7 @@ public final class ClientExchange {
         this.method = method;
         this.uri = uri;
         this.tellsDeadline = tellsDeadline;
+        this.believed = believed;
         this.timeAtStart = timeLeft();
     }
 
@@ -205,8 +209,16 @@ public final class ClientExchange {
      * The head of the response has come. A success stays unconfirmed until {@link #received()}.
      *
      * @param header gives the first value of a header
+     * @param all is read only for a header whose other values matter too
      */
-    public void answered(int status, Function<String, @Nullable String> header, SendHistory history) {
+    public void answered(
+            int status,
+            Function<String, @Nullable String> header,
+            ResponseClassifier.Headers all,
+            SendHistory history) {
+        if (believed && header.apply(DegradedHeader.NAME) != null && callWaits()) {
+            DegradedHeader.report(scope, status, DegradedHeader.linesIn(all::forEach));
+        }
         LastAnswer last = status >= 400 ? lastAnswer() : null;
         if (last != null) {
             last.answeredWith(new ResponseClassifier(platform::clock).judgeByFirstValues(status, header));
@@ -269,6 +281,12 @@ public final class ClientExchange {
     private @Nullable LastAnswer lastAnswer() {
         CallScope call = scope.call();
         return call == null ? null : LastAnswer.of(call.input());
+    }
+
+    /** False for a request that the method has left behind, and of whose reply its result has nothing. */
+    private boolean callWaits() {
+        CallScope call = scope.call();
+        return call != null && !call.ended();
     }
 
     private boolean changesState() {

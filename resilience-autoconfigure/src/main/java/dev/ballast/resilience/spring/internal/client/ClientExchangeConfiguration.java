@@ -2,11 +2,15 @@ package dev.ballast.resilience.spring.internal.client;
 
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.time.SystemThreads;
+import dev.ballast.resilience.spring.internal.config.hosts.DegradedHeader;
+import dev.ballast.resilience.spring.internal.config.hosts.DegradedHeaderConfiguration;
+import dev.ballast.resilience.spring.internal.config.hosts.HostList;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.core.env.Environment;
 import org.springframework.util.function.SingletonSupplier;
@@ -14,6 +18,7 @@ import org.springframework.util.function.SingletonSupplier;
 /** What the instrumentation of all clients shares. It exists when Ballast is off too, so that it can be injected. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(ClientProperties.class)
+@Import(DegradedHeaderConfiguration.class)
 @ImportRuntimeHints(ClientHints.class)
 public final class ClientExchangeConfiguration {
 
@@ -22,12 +27,16 @@ public final class ClientExchangeConfiguration {
     /** The engine is looked up late, since beans that it needs may themselves build clients. */
     @Bean
     ClientExchangeFactory ballastOutbound(
-            Environment environment, ObjectProvider<Engine> engine, ClientProperties properties) {
+            Environment environment,
+            ObjectProvider<Engine> engine,
+            ClientProperties properties,
+            DegradedHeader degraded) {
         return new ClientExchangeFactory(
                 environment.getProperty("resilience.enabled", Boolean.class, true),
                 SingletonSupplier.of(() -> engine.getIfAvailable(
                         () -> Engine.builder(new SystemThreads().platform()).build()))::obtain,
-                new DeadlineHosts(properties.deadlineHosts()));
+                new HostList("resilience.client.deadline-hosts", properties.deadlineHosts()),
+                degraded);
     }
 
     @Bean

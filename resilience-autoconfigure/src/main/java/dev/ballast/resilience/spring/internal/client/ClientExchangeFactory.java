@@ -3,6 +3,8 @@ package dev.ballast.resilience.spring.internal.client;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.Scope;
+import dev.ballast.resilience.spring.internal.config.hosts.DegradedHeader;
+import dev.ballast.resilience.spring.internal.config.hosts.HostList;
 import java.net.URI;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param enabled if false, clients are left as they are
  */
-public record ClientExchangeFactory(boolean enabled, Supplier<Engine> engine, DeadlineHosts hosts) {
+public record ClientExchangeFactory(
+        boolean enabled, Supplier<Engine> engine, HostList deadlineHosts, DegradedHeader degraded) {
 
     /**
      * Null outside a protected call.
@@ -30,7 +33,10 @@ public record ClientExchangeFactory(boolean enabled, Supplier<Engine> engine, De
         if (scope == null || call == null) {
             return null;
         }
-        boolean tellsDeadline = hosts.includes(uri) || hosts.includes(service);
-        return new ClientExchange(scope, own, call.site().dependency(), engine.get(), method, uri, tellsDeadline);
+        boolean tellsDeadline = deadlineHosts.includes(uri) || deadlineHosts.includes(service);
+        HostList believed = degraded.believed();
+        boolean isBelieved = believed.includes(uri) || believed.includes(own == null ? service : own.uri());
+        return new ClientExchange(
+                scope, own, call.site().dependency(), engine.get(), method, uri, tellsDeadline, isBelieved);
     }
 }

@@ -70,6 +70,11 @@ public final class OutgoingRequest {
         return current == null || current == interceptorScope || !current.isWithin(interceptorScope) ? scope : current;
     }
 
+    /** As the application gave it: before a load balancer, its host is the name of a service. */
+    URI uri() {
+        return uri;
+    }
+
     /** The scope in which the application made it. */
     Scope scope() {
         return scope;

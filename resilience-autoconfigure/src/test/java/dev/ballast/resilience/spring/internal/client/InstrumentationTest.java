@@ -17,6 +17,7 @@ import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.failure.CauseChain;
 import dev.ballast.resilience.spring.RestInstrumentation;
 import dev.ballast.resilience.spring.internal.client.ScriptedServer.Route;
+import dev.ballast.resilience.spring.internal.config.hosts.HostList;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -227,7 +228,7 @@ class InstrumentationTest {
         "prices, /relative, false"
     })
     void hostsMatchByNameOrSuffix(String pattern, URI uri, boolean matches) {
-        assertThat(new DeadlineHosts(List.of(pattern)).includes(uri)).isEqualTo(matches);
+        assertThat(new HostList("hosts", List.of(pattern)).includes(uri)).isEqualTo(matches);
     }
 
     @ParameterizedTest

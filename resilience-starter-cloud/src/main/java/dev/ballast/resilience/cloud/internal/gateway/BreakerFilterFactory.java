@@ -6,6 +6,7 @@ import dev.ballast.resilience.cloud.BreakerConfig;
 import dev.ballast.resilience.cloud.internal.breaker.ReactiveBreaker;
 import dev.ballast.resilience.cloud.internal.breaker.ReactiveBreakerFactory;
 import dev.ballast.resilience.internal.engine.Engine;
+import dev.ballast.resilience.spring.internal.config.hosts.HostList;
 import dev.ballast.resilience.spring.internal.server.inbound.HttpServerSupport;
 import dev.ballast.resilience.spring.internal.server.inbound.ProblemMapper;
 import java.util.concurrent.TimeoutException;
@@ -33,15 +34,18 @@ public final class BreakerFilterFactory extends SpringCloudCircuitBreakerFilterF
 
     private final @Nullable Engine engine;
     private final Supplier<@Nullable HttpServerSupport> server;
+    private final HostList believed;
 
     public BreakerFilterFactory(
             ReactiveCircuitBreakerFactory<?, ?> breakers,
             ObjectProvider<DispatcherHandler> dispatcher,
-            Supplier<@Nullable HttpServerSupport> server) {
+            Supplier<@Nullable HttpServerSupport> server,
+            HostList believed) {
         super(breakers instanceof ReactiveBreakerFactory own ? new RouteBreakers(own) : breakers, dispatcher);
         this.engine =
                 breakers instanceof ReactiveBreakerFactory own ? own.registry().engine() : null;
         this.server = server;
+        this.believed = believed;
     }
 
     @Override
@@ -55,7 +59,7 @@ public final class BreakerFilterFactory extends SpringCloudCircuitBreakerFilterF
             @Override
             public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
                 return Mono.deferContextual(context -> {
-                    ReactiveRouteCall call = new ReactiveRouteCall(exchange, config, context, own, server);
+                    ReactiveRouteCall call = new ReactiveRouteCall(exchange, config, context, own, server, believed);
                     return usual.filter(call.watchedExchange(), chain)
                             .contextWrite(inner -> inner.put(ReactiveRouteCall.class, call));
                 });

@@ -12,13 +12,17 @@ import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.failure.CauseChain;
 import dev.ballast.resilience.internal.scope.RequestScope;
 import dev.ballast.resilience.internal.scope.Scope;
+import dev.ballast.resilience.spring.internal.config.hosts.DegradedHeader;
+import dev.ballast.resilience.spring.internal.config.hosts.HostList;
 import dev.ballast.resilience.spring.internal.server.inbound.HttpServerSupport;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cloud.gateway.filter.factory.SpringCloudCircuitBreakerFilterFactory.CircuitBreakerStatusCodeException;
 import org.springframework.cloud.gateway.filter.factory.SpringCloudCircuitBreakerFilterFactory.Config;
+import org.springframework.cloud.gateway.route.Route;
 import org.springframework.cloud.gateway.support.ServerWebExchangeUtils;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.http.HttpStatusCode;
@@ -41,6 +45,7 @@ final class ReactiveRouteCall {
     private final Config config;
     private final Engine engine;
     private final Supplier<@Nullable HttpServerSupport> server;
+    private final HostList believed;
     private final @Nullable RequestScope request;
     private final ResponseHead beforeAttempts;
     private final boolean insideAnother;
@@ -54,11 +59,13 @@ final class ReactiveRouteCall {
             Config config,
             ContextView context,
             Engine engine,
-            Supplier<@Nullable HttpServerSupport> server) {
+            Supplier<@Nullable HttpServerSupport> server,
+            HostList believed) {
         this.exchange = exchange;
         this.config = config;
         this.engine = engine;
         this.server = server;
+        this.believed = believed;
         beforeAttempts = new ResponseHead(exchange.getResponse());
         Scope scope = context.getOrDefault(Scope.KEY, null);
         request = scope == null ? null : scope.request();
@@ -89,7 +96,8 @@ final class ReactiveRouteCall {
                     discardResponse();
                 }
                 attempted = true;
-                return chain.onErrorMap(ReactiveRouteCall.this::judged);
+                return Mono.deferContextual(context -> chain.doOnTerminate(() -> takeReasons(context.get(Scope.KEY))))
+                        .onErrorMap(ReactiveRouteCall.this::judged);
             }
 
             @Override
@@ -124,6 +132,23 @@ final class ReactiveRouteCall {
         if (forward != null) {
             forward.cancel();
         }
+    }
+
+    /** The gateway has copied the upstream's headers to its own response by now. */
+    private void takeReasons(Scope attempt) {
+        ServerHttpResponse response = exchange.getResponse();
+        HttpStatusCode status = response.getStatusCode();
+        List<String> lines = response.isCommitted() ? List.of() : RouteRules.removeReasons(response.getHeaders());
+        if (!lines.isEmpty() && status != null && upstreamIsBelieved()) {
+            DegradedHeader.report(attempt, status.value(), lines);
+        }
+    }
+
+    /** A load-balanced route names a service, and its request an instance. */
+    private boolean upstreamIsBelieved() {
+        Route route = exchange.getAttribute(ServerWebExchangeUtils.GATEWAY_ROUTE_ATTR);
+        return believed.includes(exchange.getAttribute(ServerWebExchangeUtils.GATEWAY_REQUEST_URL_ATTR))
+                || (route != null && believed.includes(route.getUri()));
     }
 
     private Throwable judged(Throwable failure) {

@@ -6,6 +6,9 @@ import dev.ballast.resilience.cloud.internal.breaker.BreakerCall;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.failure.Verdict;
 import dev.ballast.resilience.spring.internal.client.response.ResponseClassifier;
+import dev.ballast.resilience.spring.internal.config.hosts.DegradedHeader;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +41,20 @@ final class RouteRules {
         }
         return new BreakerCall.Judged(
                 failure, verdict.kind() == FailureKind.TRANSIENT ? verdict : verdict.as(FailureKind.FAILED));
+    }
+
+    /**
+     * Takes {@code X-Degraded} off an upstream's response, and returns its lines. The client is told of those reasons only
+     * as of the gateway's own: with their whole path, within the bounds, and if the gateway lists any.
+     */
+    static List<String> removeReasons(HttpHeaders headers) {
+        if (headers.getFirst(DegradedHeader.NAME) == null) {
+            return List.of();
+        }
+        List<String> lines = DegradedHeader.linesIn(headers::forEach);
+        // The signature of remove() differs between Spring 6 and 7.
+        headers.put(DegradedHeader.NAME, new ArrayList<>());
+        return lines;
     }
 
     /** No write of a route is repeated, so its client is told what happened, as it is without the retry policy. */

@@ -4,6 +4,8 @@ import dev.ballast.resilience.ResilienceException;
 import dev.ballast.resilience.cloud.internal.breaker.BreakerCall;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.failure.CauseChain;
+import dev.ballast.resilience.spring.internal.config.hosts.DegradedHeader;
+import dev.ballast.resilience.spring.internal.config.hosts.HostList;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -15,6 +17,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cloud.gateway.server.mvc.common.MvcUtils;
 import org.springframework.cloud.gateway.server.mvc.filter.CircuitBreakerFilterFunctions.CircuitBreakerStatusCodeException;
+import org.springframework.cloud.gateway.server.mvc.handler.GatewayServerResponse;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
@@ -38,14 +41,16 @@ final class ServletRouteCall implements BreakerCall {
     private final Supplier<?> chain;
     private final Function<Throwable, ?> gatewayFallback;
     private final Engine engine;
+    private final HostList believed;
     private final @Nullable HttpServletRequest incoming;
     private volatile @Nullable ServerRequest outgoing;
     private volatile @Nullable String retryAfter;
 
-    ServletRouteCall(Supplier<?> chain, Function<Throwable, ?> gatewayFallback, Engine engine) {
+    ServletRouteCall(Supplier<?> chain, Function<Throwable, ?> gatewayFallback, Engine engine, HostList believed) {
         this.chain = chain;
         this.gatewayFallback = gatewayFallback;
         this.engine = engine;
+        this.believed = believed;
         incoming = RequestContextHolder.getRequestAttributes() instanceof ServletRequestAttributes current
                 ? current.getRequest()
                 : null;
@@ -58,7 +63,11 @@ final class ServletRouteCall implements BreakerCall {
     @Override
     public @Nullable Object attempt() {
         try {
-            return chain.get();
+            Object result = chain.get();
+            if (result instanceof GatewayServerResponse response) {
+                takeReasons(response);
+            }
+            return result;
         } catch (CircuitBreakerStatusCodeException listed) {
             HttpHeaders headers = discardResponse();
             retryAfter = headers.getFirst(HttpHeaders.RETRY_AFTER);
@@ -66,6 +75,17 @@ final class ServletRouteCall implements BreakerCall {
         } catch (RuntimeException failure) {
             discardResponse();
             throw failure;
+        }
+    }
+
+    /** The gateway's usual client has reported them already. */
+    private void takeReasons(GatewayServerResponse response) {
+        List<String> lines = RouteRules.removeReasons(response.headers());
+        ServerRequest sent = outgoing;
+        if (!lines.isEmpty()
+                && sent != null
+                && believed.includes(MvcUtils.getAttribute(sent, MvcUtils.GATEWAY_REQUEST_URL_ATTR))) {
+            DegradedHeader.reportReturned(response.statusCode().value(), lines);
         }
     }
 

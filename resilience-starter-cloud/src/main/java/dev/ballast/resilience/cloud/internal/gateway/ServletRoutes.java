@@ -5,6 +5,7 @@ import dev.ballast.resilience.cloud.internal.breaker.BreakerCall;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.Scope;
+import dev.ballast.resilience.spring.internal.config.hosts.HostList;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,14 +23,18 @@ public final class ServletRoutes implements BlockingRoutes, RequestHttpHeadersFi
     private static final String FILTER = CircuitBreakerFilterFunctions.class.getName();
 
     private final Engine engine;
+    private final HostList believed;
 
-    public ServletRoutes(Engine engine) {
+    public ServletRoutes(Engine engine, HostList believed) {
+        this.believed = believed;
         this.engine = engine;
     }
 
     @Override
     public @Nullable BreakerCall callOf(Supplier<?> work, Function<Throwable, ?> fallback) {
-        return fallback.getClass().getName().startsWith(FILTER) ? new ServletRouteCall(work, fallback, engine) : null;
+        return fallback.getClass().getName().startsWith(FILTER)
+                ? new ServletRouteCall(work, fallback, engine, believed)
+                : null;
     }
 
     @Override

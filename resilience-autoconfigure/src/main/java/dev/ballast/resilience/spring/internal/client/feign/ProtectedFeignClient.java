@@ -147,7 +147,8 @@ record ProtectedFeignClient(FeignTransport transport, ClientExchangeFactory exch
         }
         try {
             Response response = recorded.record(() -> transport.client().execute(marked, shortened));
-            exchange.answered(response.status(), name -> first(response.headers(), name), history);
+            exchange.answered(
+                    response.status(), name -> first(response.headers(), name), response.headers()::forEach, history);
             Response limited = abortable ? AbortableBody.around(response, request, exchange, recorded) : response;
             return write && response.status() < 400 ? ConfirmingBody.around(limited, exchange) : limited;
         } catch (IOException e) {

@@ -103,6 +103,7 @@ record ProtectingFilter(ClientExchangeFactory exchanges, ClientFindings findings
                             name -> response.headers().header(name).stream()
                                     .findFirst()
                                     .orElse(null),
+                            visitor -> response.headers().asHttpHeaders().forEach(visitor),
                             history);
                     return protect(response, exchange, abort.asMono(), closer);
                 })

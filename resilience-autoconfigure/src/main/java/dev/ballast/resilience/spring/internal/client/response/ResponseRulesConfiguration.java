@@ -4,6 +4,8 @@ import dev.ballast.resilience.internal.failure.ClassifierRule;
 import dev.ballast.resilience.internal.time.Clock;
 import dev.ballast.resilience.internal.time.Platform;
 import dev.ballast.resilience.spring.internal.ConditionalOnBallastEnabled;
+import dev.ballast.resilience.spring.internal.config.hosts.DegradedHeader;
+import dev.ballast.resilience.spring.internal.config.hosts.DegradedHeaderConfiguration;
 import feign.FeignException;
 import feign.Response;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +13,9 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.ResponseEntity;
 import org.springframework.util.function.SingletonSupplier;
@@ -20,6 +25,7 @@ import org.springframework.web.reactive.function.client.WebClientResponseExcepti
 /** Teaches the classifier the exceptions and results of the HTTP clients that are present. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnBallastEnabled
+@Import(DegradedHeaderConfiguration.class)
 public final class ResponseRulesConfiguration {
 
     @Bean
@@ -46,8 +52,25 @@ public final class ResponseRulesConfiguration {
     }
 
     @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "java.net.http.HttpResponse")
+    static class Jdk {
+
+        @Bean
+        ClassifierRule.ForResults ballastDegradedHttpResponseRule(DegradedHeader header) {
+            return ReturnedResponses.ofJdk(header);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(name = "org.springframework.web.client.RestClientResponseException")
     static class SpringWeb {
+
+        /** First, since the rule that finds fault with a 404 is the last to see it. */
+        @Bean
+        @Order(Ordered.HIGHEST_PRECEDENCE)
+        ClassifierRule.ForResults ballastDegradedEntityRule(DegradedHeader header) {
+            return ReturnedResponses.Entities.rule(header);
+        }
 
         @Bean
         ClassifierRule ballastRestClientStatusRule(ResponseClassifier statuses) {

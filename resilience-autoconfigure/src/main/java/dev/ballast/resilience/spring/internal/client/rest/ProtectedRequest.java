@@ -54,7 +54,9 @@ final class ProtectedRequest extends HttpRequestWrapper implements ClientHttpReq
         try {
             return steps.run(() -> {
                 ClientHttpResponse response = send(upload);
-                exchange.answered(response.getStatusCode().value(), response.getHeaders()::getFirst, aborter.history());
+                HttpHeaders headers = response.getHeaders();
+                exchange.answered(
+                        response.getStatusCode().value(), headers::getFirst, headers::forEach, aborter.history());
                 return new ProtectedResponse(response, exchange, aborter, steps);
             });
         } catch (IOException | RuntimeException e) {

@@ -55,7 +55,8 @@ final class CachedFallbackWatch implements CallListener {
 
     @Override
     public void degraded(Degradation degradation) {
-        if (!isDue(degradation.reason())) {
+        // Another service may give many reasons.
+        if (!isDue(degradation.downstream() ? degradation.dependency() + "/" : degradation.reason())) {
             return;
         }
         CallSite source = siteOf(degradation);
@@ -68,13 +69,16 @@ final class CachedFallbackWatch implements CallListener {
                     frame.getMethodName(),
                     frame.getMethodType().parameterArray());
             if (method != null
-                    && caches.keepsReduced(frame.getDeclaringClass(), method, passesOnAbsent(method, source))) {
+                    && caches.keepsReduced(
+                            frame.getDeclaringClass(),
+                            method,
+                            !degradation.downstream() && passesOnAbsent(method, source))) {
                 engine.findings()
                         .report(CachingMethods.finding(
                                 frame.getDeclaringClass(),
                                 method,
                                 degradation.dependency(),
-                                "a fallback, stale value or note"));
+                                degradation.downstream() ? "another service" : "a fallback, stale value or note"));
             }
         }
     }

@@ -125,6 +125,9 @@ final class FluxCall<I> extends ReactiveCall<I> {
                     losers = relays.stream().filter(other -> other != relay).toList();
                     relays.removeAll(losers);
                 }
+                if (item && restartable && !emitted) {
+                    relay.markPassedOn();
+                }
                 owner = relay;
                 emitted |= item;
                 completed = !item;

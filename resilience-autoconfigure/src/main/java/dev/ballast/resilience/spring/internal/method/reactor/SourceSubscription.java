@@ -1,6 +1,7 @@
 package dev.ballast.resilience.spring.internal.method.reactor;
 
 import dev.ballast.resilience.internal.failure.CancelledAfterAnswer;
+import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.Scope;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,14 @@ abstract class SourceSubscription extends CompletableFuture<@Nullable Object> im
     /** Also true while a time limit has cancelled the scope, but has not yet cancelled this future. */
     final boolean endedOrCancelled() {
         return isDone() || (scope != null && scope.cancelled());
+    }
+
+    /** Tells the call that its subscriber gets an item, which no later attempt takes back. */
+    final void markPassedOn() {
+        CallScope call = scope == null ? null : scope.call();
+        if (call != null) {
+            call.markPassedOn();
+        }
     }
 
     /** Whether the subscriber has had an item from this source, and wants no more. */

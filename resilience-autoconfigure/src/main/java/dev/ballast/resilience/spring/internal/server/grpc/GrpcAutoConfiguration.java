@@ -4,6 +4,8 @@ import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.failure.ClassifierRule;
 import dev.ballast.resilience.spring.BallastGrpc;
 import dev.ballast.resilience.spring.internal.ConditionalOnBallastEnabled;
+import dev.ballast.resilience.spring.internal.config.hosts.DegradedHeader;
+import dev.ballast.resilience.spring.internal.config.hosts.DegradedHeaderConfiguration;
 import dev.ballast.resilience.spring.internal.method.advice.ProtectedMethods;
 import dev.ballast.resilience.spring.internal.server.inbound.OutcomeHeaders;
 import dev.ballast.resilience.spring.internal.server.inbound.RequestDeadlines;
@@ -29,7 +31,7 @@ import org.springframework.context.annotation.Import;
 /** The classification of gRPC's statuses, and the interceptors for channels and servers. */
 @AutoConfiguration
 @ConditionalOnClass(name = "io.grpc.ServerInterceptor")
-@Import(SpringGrpcConfiguration.class)
+@Import({SpringGrpcConfiguration.class, DegradedHeaderConfiguration.class})
 public class GrpcAutoConfiguration {
 
     @Bean
@@ -43,12 +45,13 @@ public class GrpcAutoConfiguration {
             ObjectProvider<Engine> engine,
             ObjectProvider<RequestDeadlines> deadlines,
             ObjectProvider<ResponseCounter> counter,
+            DegradedHeader degraded,
             ObjectProvider<OutcomeHeaders> outcomeHeaders) {
         ResponseCounter counting = counter.getIfAvailable();
         return counting == null
                 ? new Interceptors(new SwitchedOff(), new SwitchedOff())
                 : new Interceptors(
-                        new OutgoingRpcInterceptor(),
+                        new OutgoingRpcInterceptor(degraded.believed()),
                         new IncomingRpcInterceptor(
                                 deadlines.getObject(),
                                 engine.getObject().markedDrills(),

@@ -7,6 +7,7 @@ import dev.ballast.resilience.UnknownOutcomeException;
 import dev.ballast.resilience.internal.failure.CauseChain;
 import dev.ballast.resilience.internal.failure.proof.RpcAnswer.RetryAdvice;
 import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.spring.internal.config.hosts.DegradedHeader;
 import dev.ballast.resilience.spring.internal.server.inbound.OutcomeHeaders;
 import dev.ballast.resilience.spring.internal.server.inbound.ResponseCounter;
 import io.grpc.Attributes;
@@ -19,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One incoming RPC: its status, its trailers and its count. */
 final class IncomingRpc<Q, A> extends SimpleForwardingServerCall<Q, A> {
-
-    private static final Metadata.Key<String> DEGRADED =
-            Metadata.Key.of("x-degraded", Metadata.ASCII_STRING_MARSHALLER);
 
     private static final Attributes.Key<IncomingRpc<?, ?>> SELF = Attributes.Key.create("dev.ballast.rpc");
 
@@ -83,8 +81,12 @@ final class IncomingRpc<Q, A> extends SimpleForwardingServerCall<Q, A> {
             RetryPushback.after(trailers, rejection.retryAfter());
         }
         String reasons = outcomeHeaders.listedReasons(scope);
+        if (OutcomeHeaders.isReportedAlready(scope, DegradedHeader.NAME)) {
+            // A handler that passes on another RPC's exception passes on its trailers too.
+            trailers.discardAll(DegradedTrailerCall.TRAILER);
+        }
         if (reasons != null) {
-            trailers.put(DEGRADED, reasons);
+            trailers.put(DegradedTrailerCall.TRAILER, reasons);
         }
         count(GrpcStatusRule.asHttp(status) >= 500);
         super.close(status, trailers);

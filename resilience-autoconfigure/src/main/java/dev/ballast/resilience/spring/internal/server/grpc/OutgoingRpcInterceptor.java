@@ -2,6 +2,7 @@ package dev.ballast.resilience.spring.internal.server.grpc;
 
 import dev.ballast.resilience.internal.scope.Deadline;
 import dev.ballast.resilience.internal.scope.Scope;
+import dev.ballast.resilience.spring.internal.config.hosts.HostList;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientCall;
@@ -18,6 +19,13 @@ final class OutgoingRpcInterceptor implements ClientInterceptor {
     private static final CallOptions.Key<Boolean> INTERCEPTED =
             CallOptions.Key.createWithDefault("dev.ballast.intercepted", false);
 
+    private final HostList believed;
+
+    /** @param believed the hosts whose word is taken that a reply is degraded */
+    OutgoingRpcInterceptor(HostList believed) {
+        this.believed = believed;
+    }
+
     @Override
     public <Q, A> ClientCall<Q, A> interceptCall(MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
         Scope scope = Scope.currentInCall();
@@ -32,7 +40,12 @@ final class OutgoingRpcInterceptor implements ClientInterceptor {
             CallOptions watched = shortened(options, scope.deadline())
                     .withOption(INTERCEPTED, true)
                     .withStreamTracerFactory(progress);
-            return new OutgoingRpc<>(next.newCall(method, watched), method, scope, context, progress);
+            ClientCall<Q, A> call = next.newCall(method, watched);
+            String authority = options.getAuthority() == null ? next.authority() : options.getAuthority();
+            if (believed.includesAuthority(authority)) {
+                call = new DegradedTrailerCall<>(call, method.getType().serverSendsOneMessage(), scope);
+            }
+            return new OutgoingRpc<>(call, method, scope, context, progress);
         } finally {
             context.detach(previous);
         }

@@ -5,6 +5,7 @@ import dev.ballast.resilience.internal.ledger.observation.Findings;
 import dev.ballast.resilience.internal.scope.CallerIdentity;
 import dev.ballast.resilience.spring.internal.server.idempotency.store.JdbcSchema;
 import dev.ballast.resilience.spring.internal.server.idempotency.store.pool.SeparatePool;
+import dev.ballast.resilience.spring.internal.server.inbound.OutcomeHeaders;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.aot.hint.RuntimeHints;
@@ -56,8 +57,9 @@ public class IdempotencyConfiguration {
             IdempotentHandlers handlers,
             KeyClaims claims,
             IdempotencyProperties properties,
-            ObjectProvider<CallerIdentity> caller) {
-        return new KeyCheck(handlers, claims, properties, caller);
+            ObjectProvider<CallerIdentity> caller,
+            ObjectProvider<OutcomeHeaders> outcomeHeaders) {
+        return new KeyCheck(handlers, claims, properties, caller, outcomeHeaders.getIfAvailable());
     }
 
     @Bean

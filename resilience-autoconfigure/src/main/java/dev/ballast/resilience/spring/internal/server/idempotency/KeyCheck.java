@@ -1,6 +1,9 @@
 package dev.ballast.resilience.spring.internal.server.idempotency;
 
 import dev.ballast.resilience.internal.scope.CallerIdentity;
+import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.internal.scope.Scope;
+import dev.ballast.resilience.spring.internal.server.inbound.OutcomeHeaders;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
@@ -13,12 +16,15 @@ public final class KeyCheck {
     private final KeyClaims claims;
     private final IdempotencyProperties properties;
     private final SingletonSupplier<CallerIdentity> caller;
+    private final @Nullable OutcomeHeaders outcomeHeaders;
 
     KeyCheck(
             IdempotentHandlers handlers,
             KeyClaims claims,
             IdempotencyProperties properties,
-            ObjectProvider<CallerIdentity> caller) {
+            ObjectProvider<CallerIdentity> caller,
+            @Nullable OutcomeHeaders outcomeHeaders) {
+        this.outcomeHeaders = outcomeHeaders;
         this.handlers = handlers;
         this.claims = claims;
         this.properties = properties;
@@ -53,8 +59,19 @@ public final class KeyCheck {
         return name;
     }
 
-    /** See {@link KeyClaims#claim}. */
-    public CompletableFuture<ClaimDecision> claim(KeyedRequest request, IdempotentHandlers.Rule rule) {
-        return claims.claim(request, rule.retention());
+    /**
+     * See {@link KeyClaims#claim}.
+     *
+     * @param scope that of the handler, whose degradations a replay tells of as the first response does
+     */
+    public CompletableFuture<ClaimDecision> claim(
+            KeyedRequest request, IdempotentHandlers.Rule rule, @Nullable Scope scope) {
+        RequestScope incoming = scope == null ? null : scope.request();
+        return claims.claim(request, rule.retention()).thenApply(decision -> {
+            if (decision instanceof KeyClaim granted && incoming != null && outcomeHeaders != null) {
+                granted.beforeStoring(response -> response.withDegradationsOf(incoming, outcomeHeaders));
+            }
+            return decision;
+        });
     }
 }

@@ -6,6 +6,7 @@ import dev.ballast.resilience.spring.internal.server.idempotency.store.StoredRec
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,7 @@ public final class KeyClaim implements ClaimDecision {
     private volatile byte @Nullable [] response;
     private volatile byte @Nullable [] storedResponse;
     private volatile boolean releaseStored;
+    private volatile UnaryOperator<StoredResponse> beforeStoring = UnaryOperator.identity();
 
     KeyClaim(ClaimTerms terms, Duration provisionalLifetime, OpenClaims openClaims) {
         this.terms = terms;
@@ -45,9 +47,13 @@ public final class KeyClaim implements ClaimDecision {
      */
     public CompletableFuture<Boolean> finish(StoredResponse outcome) {
         if (!state.compareAndSet(State.HELD, State.RELEASED) && state.get() != State.RELEASED) {
-            response = StoredResponseCodec.encode(outcome);
+            response = StoredResponseCodec.encode(beforeStoring.apply(outcome));
         }
         return openClaims.writeNow(this);
+    }
+
+    void beforeStoring(UnaryOperator<StoredResponse> amendment) {
+        beforeStoring = amendment;
     }
 
     /** Gives the key back, for a request whose handler will never run. */

@@ -2,6 +2,8 @@ package dev.ballast.resilience.spring.internal.server.idempotency;
 
 import static dev.ballast.resilience.spring.internal.server.inbound.OutcomeHeaders.NO_RETRY;
 
+import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.spring.internal.server.inbound.OutcomeHeaders;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -80,6 +82,20 @@ public record StoredResponse(Kind kind, int status, List<Header> headers, byte[]
     public void writeHeaders(BiConsumer<String, String> set, BiConsumer<String, String> add) {
         Set<String> seen = new HashSet<>();
         headers.forEach(header -> (seen.add(header.name()) ? set : add).accept(header.name(), header.value()));
+    }
+
+    /** The server sets these headers outside the handler, where they are not recorded. */
+    StoredResponse withDegradationsOf(RequestScope request, OutcomeHeaders outcomeHeaders) {
+        if (request.degradations().isEmpty()) {
+            return this;
+        }
+        List<Header> all = new ArrayList<>(headers);
+        all.removeIf(header -> OutcomeHeaders.isReportedAlready(request, header.name()));
+        outcomeHeaders.writeDegradations(request, (name, value) -> {
+            all.removeIf(header -> header.name().equalsIgnoreCase(name));
+            all.add(new Header(name, value));
+        });
+        return new StoredResponse(kind, status, all, body);
     }
 
     StoredResponse replayed() {

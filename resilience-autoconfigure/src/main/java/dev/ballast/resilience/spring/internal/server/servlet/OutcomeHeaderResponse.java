@@ -190,14 +190,18 @@ final class OutcomeHeaderResponse extends RedirectAwareResponse implements Write
     @Override
     public void setHeader(String name, String value) {
         beforeHeader(name);
-        super.setHeader(name, value);
+        if (!OutcomeHeaders.isReportedAlready(scope, name)) {
+            super.setHeader(name, value);
+        }
     }
 
     @Override
     public void addHeader(String name, String value) {
         beforeHeader(name);
         addedHeaders++;
-        super.addHeader(name, value);
+        if (!OutcomeHeaders.isReportedAlready(scope, name)) {
+            super.addHeader(name, value);
+        }
     }
 
     @Override

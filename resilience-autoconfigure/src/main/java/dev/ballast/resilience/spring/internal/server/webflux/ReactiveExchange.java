@@ -2,12 +2,14 @@ package dev.ballast.resilience.spring.internal.server.webflux;
 
 import dev.ballast.resilience.internal.scope.RequestScope;
 import dev.ballast.resilience.internal.scope.Route;
+import dev.ballast.resilience.spring.internal.config.hosts.DegradedHeader;
 import dev.ballast.resilience.spring.internal.server.inbound.HttpServerSupport;
 import dev.ballast.resilience.spring.internal.server.inbound.OutcomeHeaders;
 import dev.ballast.resilience.spring.internal.server.inbound.ProblemResponse;
 import dev.ballast.resilience.spring.internal.server.inbound.StaticResources;
 import dev.ballast.resilience.spring.internal.server.shedding.RequestSlot;
 import dev.ballast.resilience.spring.internal.server.shedding.Streaming;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.server.reactive.ServerHttpResponse;
@@ -64,6 +66,10 @@ final class ReactiveExchange {
     Mono<Void> committing() {
         if (OutcomeHeaders.areNeeded(scope)) {
             ServerHttpResponse response = exchange.getResponse();
+            if (OutcomeHeaders.isReportedAlready(scope, DegradedHeader.NAME)) {
+                // This removes it. The signature of remove() differs between Spring 6 and 7.
+                response.getHeaders().put(DegradedHeader.NAME, List.of());
+            }
             support.outcomeHeaders().write(scope, statusOf(response), response.getHeaders()::set);
         }
         // The body goes at the client's pace and may never end, so it does not hold a slot.

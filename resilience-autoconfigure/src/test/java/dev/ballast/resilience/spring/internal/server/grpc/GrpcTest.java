@@ -4,6 +4,7 @@ import static dev.ballast.resilience.spring.internal.server.grpc.Loopback.HEALTH
 import static dev.ballast.resilience.spring.internal.server.grpc.Loopback.READ;
 import static dev.ballast.resilience.spring.internal.server.grpc.Loopback.WATCH;
 import static dev.ballast.resilience.spring.internal.server.grpc.Loopback.WRITE;
+import static dev.ballast.resilience.spring.internal.server.inbound.RunningServer.reasonsOf;
 import static dev.ballast.resilience.spring.internal.server.inbound.RunningServer.soon;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -25,6 +26,7 @@ import dev.ballast.resilience.internal.policy.drill.Drill;
 import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.internal.time.SystemThreads;
 import dev.ballast.resilience.spring.BallastGrpc;
+import dev.ballast.resilience.spring.internal.config.hosts.HostList;
 import dev.ballast.resilience.spring.internal.server.ServerAutoConfiguration;
 import dev.ballast.resilience.spring.internal.server.inbound.InboundConfiguration;
 import dev.ballast.resilience.spring.internal.server.inbound.RunningServer;
@@ -39,20 +41,26 @@ import io.grpc.ServerInterceptors;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
 import io.grpc.stub.ServerCalls;
+import io.grpc.stub.StreamObserver;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -361,6 +369,119 @@ class GrpcTest {
                         assertThat(plain.call(READ, CallOptions.DEFAULT.withDeadlineAfter(1, TimeUnit.HOURS)))
                                 .isEqualTo("false");
                     }
+                });
+    }
+
+    @Test
+    void aDegradedReplyIsKnownBeforeAnAsynchronousStubHandsItOver() {
+        Guard<String> guard = caller.<String>guard("stock")
+                .serveStale(stale -> stale.ifError(ofSeconds(3600)))
+                .build();
+        Supplier<CompletableFuture<String>> read = () -> {
+            CompletableFuture<String> answer = new CompletableFuture<>();
+            ClientCalls.asyncUnaryCall(
+                    loopback.channel.newCall(READ, CallOptions.DEFAULT), "sku-1", new StreamObserver<>() {
+                        @Override
+                        public void onNext(String value) {
+                            answer.complete(value);
+                        }
+
+                        @Override
+                        public void onError(Throwable failure) {
+                            answer.completeExceptionally(failure);
+                        }
+
+                        @Override
+                        public void onCompleted() {}
+                    });
+            return answer;
+        };
+        loopback.answer(() -> "whole");
+        guard.callAsync("sku", read).join();
+
+        loopback.answer(this::withoutDepot);
+        assertThat(reasonsOf(
+                        () -> assertThat(guard.callAsync("sku", read).join()).isEqualTo("reduced")))
+                .containsExactly("stock/depot");
+
+        loopback.handler = response -> response.onError(Status.UNAVAILABLE.asRuntimeException());
+        assertThat(guard.callAsync("sku", read).join()).isEqualTo("whole");
+    }
+
+    @Test
+    void aStreamIsDegradedAtItsEndEvenIfTheMethodHasReturnedIt() {
+        CompletableFuture<Void> returned = new CompletableFuture<>();
+        loopback.handler = response -> {
+            response.onNext(withoutDepot());
+            returned.thenRun(response::onCompleted);
+        };
+        Guard<Iterator<String>> guard =
+                caller.<Iterator<String>>guard("stock").circuitBreaker().build();
+
+        assertThat(reasonsOf(() -> {
+                    Iterator<String> items = guard.call(() -> ClientCalls.blockingServerStreamingCall(
+                            loopback.channel, Loopback.WATCH, CallOptions.DEFAULT, "sku-1"));
+                    assertThat(items.next()).isEqualTo("reduced");
+                    returned.complete(null);
+                    assertThat(items.hasNext()).isFalse();
+                }))
+                .containsExactly("stock/depot");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"NOT_FOUND, 1", "INTERNAL, 0", "UNAVAILABLE, 0"})
+    void aStatusThatIsAnAnswerMayBeDegraded(Status.Code code, int reasons) {
+        loopback.handler = response -> {
+            withoutDepot();
+            response.onError(code.toStatus().asRuntimeException());
+        };
+
+        assertThat(reasonsOf(() -> catchThrowable(() -> retrying().call(() -> loopback.call(READ)))))
+                .hasSize(reasons);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"stock.internal:443, 1", "stock.example.test, 0"})
+    void onlyAListedAuthorityIsBelieved(String authority, int reasons) {
+        loopback.answer(this::withoutDepot);
+        ManagedChannel channel = NettyChannelBuilder.forAddress(new InetSocketAddress("127.0.0.1", loopback.port()))
+                .overrideAuthority(authority)
+                .intercept(new OutgoingRpcInterceptor(new HostList("hosts", List.of("*.internal"))))
+                .usePlaintext()
+                .build();
+        try {
+            assertThat(reasonsOf(() -> retrying()
+                            .call(() -> ClientCalls.blockingUnaryCall(channel, READ, CallOptions.DEFAULT, "sku-1"))))
+                    .hasSize(reasons);
+        } finally {
+            channel.shutdownNow();
+        }
+    }
+
+    @Test
+    void aHandlerThatPassesOnAnExceptionDoesNotPassOnItsTrailer() {
+        Guard<String> inner =
+                serving.ballast().<String>guard("warehouse").circuitBreaker().build();
+        loopback.handler = response -> {
+            loopback.handler = ofInner -> {
+                withoutDepot();
+                ofInner.onError(Status.NOT_FOUND.asRuntimeException());
+            };
+            response.onError(catchThrowable(() -> inner.call(() -> loopback.call(READ))));
+        };
+
+        assertThat(Status.trailersFromThrowable(catchThrowable(() -> loopback.call(READ)))
+                        .getAll(key("x-degraded")))
+                .containsExactly("warehouse/depot");
+    }
+
+    private String withoutDepot() {
+        return serving.ballast()
+                .<String>guard("depot")
+                .fallback(failure -> "reduced")
+                .build()
+                .call(() -> {
+                    throw new UncheckedIOException(new ConnectException());
                 });
     }
 

@@ -76,6 +76,10 @@ final class Loopback implements AutoCloseable {
         return builder.usePlaintext().build();
     }
 
+    int port() {
+        return server.getPort();
+    }
+
     void answer(Supplier<String> answer) {
         handler = response -> {
             response.onNext(answer.get());

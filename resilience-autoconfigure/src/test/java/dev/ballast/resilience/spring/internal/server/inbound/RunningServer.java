@@ -5,6 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.ledger.Ledger;
+import dev.ballast.resilience.internal.scope.Degradation;
+import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.internal.scope.Scope;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -13,6 +16,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.awaitility.core.ConditionFactory;
 import org.springframework.boot.Banner;
@@ -48,6 +52,13 @@ public final class RunningServer implements AutoCloseable {
 
     public static ConditionFactory soon() {
         return await().atMost(Duration.ofSeconds(20)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(5));
+    }
+
+    /** Runs the handler as a request, without a server, and gives the reasons that its response would have. */
+    public static List<String> reasonsOf(Runnable handler) {
+        RequestScope request = new RequestScope(null);
+        Scope.runIn(request, handler);
+        return request.degradations().stream().map(Degradation::reason).toList();
     }
 
     public static String header(HttpResponse<?> response, String name) {

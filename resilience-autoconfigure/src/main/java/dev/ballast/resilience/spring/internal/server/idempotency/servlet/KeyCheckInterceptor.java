@@ -1,5 +1,6 @@
 package dev.ballast.resilience.spring.internal.server.idempotency.servlet;
 
+import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.spring.internal.caller.security.KeyOwner;
 import dev.ballast.resilience.spring.internal.caller.security.ServletKeyOwners;
 import dev.ballast.resilience.spring.internal.server.idempotency.IdempotencyKey;
@@ -52,8 +53,8 @@ record KeyCheckInterceptor(KeyCheck check) implements HandlerInterceptor {
         if (content == null) {
             return refuse(response, KeyRefusal.BODY_TOO_LARGE);
         }
-        exchange.prepareClaim(
-                () -> check.claim(describe(request, key, content), rule).join());
+        exchange.prepareClaim(() -> check.claim(describe(request, key, content), rule, Scope.current())
+                .join());
         return true;
     }
 

@@ -1,5 +1,6 @@
 package dev.ballast.resilience.spring.internal.server.idempotency.webflux;
 
+import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.spring.internal.caller.security.ReactiveKeyOwners;
 import dev.ballast.resilience.spring.internal.server.idempotency.IdempotencyKey;
 import dev.ballast.resilience.spring.internal.server.idempotency.IdempotentHandlers;
@@ -62,11 +63,12 @@ record KeyedHandlerAdapter(
                 .onErrorResume(
                         e -> e instanceof DecodingException || e instanceof IllegalArgumentException,
                         e -> refuse(exchange, KeyRefusal.BODY_UNREADABLE))
-                .flatMap(content -> {
+                .flatMap(content -> Mono.deferContextual(context -> {
+                    Scope scope = context.getOrDefault(Scope.KEY, null);
                     keyed.prepareClaim(
-                            describe(exchange, key, content.digest()), request -> check.claim(request, rule));
+                            describe(exchange, key, content.digest()), request -> check.claim(request, rule, scope));
                     return invoke(keyed, content.exchange(), method);
-                });
+                }));
     }
 
     private Mono<HandlerResult> invoke(KeyedWebExchange keyed, ServerWebExchange exchange, HandlerMethod method) {

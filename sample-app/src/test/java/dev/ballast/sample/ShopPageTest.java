@@ -3,6 +3,7 @@ package dev.ballast.sample;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.BoundingBox;
@@ -112,21 +113,13 @@ class ShopPageTest extends RunningShop {
     @Test
     void anOrderKeepsItsKeyWhileItsOutcomeIsUnknownButNotAfterARefusal() {
         Shopper shopper = new Shopper(chromium, shop.url("/"), 1280);
-        shop.switchTo("refuse", "payment");
-        shopper.clicksBuy(1);
-        assertThat(shopper.order).containsText("nothing was charged");
 
-        shop.switchTo("error", "payment");
-        shopper.clicksBuy(1);
-        assertThat(shopper.order).containsText("You may have been charged");
+        assertThat(buyWhilePaymentIs("refuse", shopper)).containsText("nothing was charged");
+        assertThat(buyWhilePaymentIs("error", shopper)).containsText("You may have been charged");
         // That this try fails for certain says nothing about the one before.
-        shop.switchTo("refuse", "payment");
-        shopper.clicksBuy(1);
-        assertThat(shopper.order).containsText("You may have been charged");
-        shop.switchTo("ok", "payment");
-        shopper.clicksBuy(1);
+        assertThat(buyWhilePaymentIs("refuse", shopper)).containsText("You may have been charged");
+        assertThat(buyWhilePaymentIs("ok", shopper)).containsText("receipt charge-1");
 
-        assertThat(shopper.order).containsText("receipt charge-1");
         assertThat(Set.copyOf(shopper.keys.subList(1, shopper.keys.size())))
                 .singleElement()
                 .isNotEqualTo(shopper.keys.get(0));
@@ -252,6 +245,12 @@ class ShopPageTest extends RunningShop {
             page.goBack();
             assertBack(shopper);
         }
+    }
+
+    private Locator buyWhilePaymentIs(String mode, Shopper shopper) {
+        shop.switchTo(mode, "payment");
+        shopper.clicksBuy(1);
+        return shopper.order;
     }
 
     private static void assertSilent(Shopper shopper) {

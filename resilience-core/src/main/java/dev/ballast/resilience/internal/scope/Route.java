@@ -21,7 +21,7 @@ public record Route(String method, String pattern) {
 
     /** A handler may take any method, and a client may invent one. All those that are not standard share a route. */
     public static Route http(String method, String pattern) {
-        return new Route(HTTP_METHODS.contains(method) ? method : "OTHER", pattern);
+        return new Route(HTTP_METHODS.contains(method) ? method : "OTHER", pattern.isEmpty() ? "/" : pattern);
     }
 
     /** @param fullMethodName such as {@code shop.Catalog/Find} */

@@ -3,7 +3,6 @@ package dev.ballast.resilience.spring.internal.server.grpc;
 import dev.ballast.resilience.internal.policy.drill.MarkedDrills;
 import dev.ballast.resilience.internal.scope.Deadline;
 import dev.ballast.resilience.internal.scope.RequestScope;
-import dev.ballast.resilience.internal.scope.Route;
 import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.spring.internal.server.inbound.OutcomeHeaders;
 import dev.ballast.resilience.spring.internal.server.inbound.RequestDeadlines;
@@ -41,8 +40,8 @@ record IncomingRpcInterceptor(
             return new ScopedListener<>(known, () -> next.startCall(call, headers));
         }
         RequestScope scope = new RequestScope(deadlineOf(method), drills.markFor(headers.get(DRILL)));
-        scope.routeTo(Route.grpc(method.getFullMethodName()));
-        if (counter.endIfOutOfTime(scope)) {
+        scope.routeTo(RpcRoutes.of(method));
+        if (counter.endIfOutOfTime(scope, scope::route)) {
             call.close(
                     Status.DEADLINE_EXCEEDED.withDescription("The deadline passed before work began."), new Metadata());
             return new ServerCall.Listener<>() {};

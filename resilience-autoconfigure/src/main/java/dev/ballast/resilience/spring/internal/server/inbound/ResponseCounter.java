@@ -3,6 +3,8 @@ package dev.ballast.resilience.spring.internal.server.inbound;
 import dev.ballast.resilience.internal.ledger.Ledger;
 import dev.ballast.resilience.internal.scope.Deadline;
 import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.internal.scope.Route;
+import java.util.function.Supplier;
 
 /** Ends requests and enters them in the ledger. Only the first report of a request counts. */
 public final class ResponseCounter {
@@ -24,11 +26,16 @@ public final class ResponseCounter {
         }
     }
 
-    /** Returns true, and counts the request, if its deadline has passed already. Its handler must then not run. */
-    public boolean endIfOutOfTime(RequestScope scope) {
+    /**
+     * Returns true, and counts the request, if its deadline has passed already. Its handler must then not run.
+     *
+     * @param route asked only in that case
+     */
+    public boolean endIfOutOfTime(RequestScope scope, Supplier<Route> route) {
         Deadline deadline = scope.deadline();
         boolean passed = deadline != null && deadline.timeLeft() <= 0;
         if (passed) {
+            scope.routeTo(route.get());
             outOfTime(scope);
         }
         return passed;

@@ -29,8 +29,10 @@ public final class StaticResources {
      * serves, so a 404 counts only if the path has a file extension.
      */
     public static boolean served(@Nullable Object handler, String path, int status) {
-        return handler != null
-                && SERVES_FILES.get(handler.getClass())
-                && (status != 404 || path.lastIndexOf('.') > path.lastIndexOf('/'));
+        return areServedBy(handler) && (status != 404 || path.lastIndexOf('.') > path.lastIndexOf('/'));
+    }
+
+    public static boolean areServedBy(@Nullable Object handler) {
+        return handler != null && SERVES_FILES.get(handler.getClass());
     }
 }

@@ -18,12 +18,18 @@ import java.util.Collections;
 import java.util.List;
 
 /** Gives each request its scope, makes it the thread's during every dispatch, and counts the request at its end. */
-record RequestScopeFilter(HttpServerSupport support) implements Filter {
+record RequestScopeFilter(HttpServerSupport support, RequestRoutes routes) implements Filter {
 
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        if (request.getDispatcherType() != DispatcherType.REQUEST) {
+        if (request.getDispatcherType() == DispatcherType.FORWARD) {
+            ServletExchange exchange = ServletExchange.of(request);
+            if (exchange != null && request instanceof HttpServletRequest forwarded) {
+                exchange.forwarding(forwarded);
+            }
+            chain.doFilter(request, response);
+        } else if (request.getDispatcherType() != DispatcherType.REQUEST) {
             resume(request, response, chain);
         } else if (request instanceof HttpServletRequest http
                 && response instanceof HttpServletResponse httpResponse
@@ -40,12 +46,13 @@ record RequestScopeFilter(HttpServerSupport support) implements Filter {
         RequestScope scope = new RequestScope(
                 support.deadlines().of(request, RequestScopeFilter::lines),
                 support.drills().markFor(request.getHeader(MarkedDrills.HEADER)));
-        if (support.counter().endIfOutOfTime(scope)) {
+        if (support.counter().endIfOutOfTime(scope, () -> routes.of(request, response.getStatus(), null))) {
             ProblemWriter.refuse(ProblemResponse.DEADLINE_SPENT, support.errorPages(), request, response);
             return;
         }
-        ServletExchange exchange = new ServletExchange(support, scope, request, response);
+        ServletExchange exchange = new ServletExchange(support, routes, scope, request, response);
         dispatch(exchange, exchange.request(), exchange.response(), chain);
+        scope.routeTo(exchange.route());
         if (request.isAsyncStarted()) {
             request.getAsyncContext().addListener(exchange);
             exchange.suspended();
@@ -81,6 +88,7 @@ record RequestScopeFilter(HttpServerSupport support) implements Filter {
             chain.doFilter(request, response);
         } catch (Throwable failure) {
             if (!exchange.answer(failure, request)) {
+                exchange.scope().routeTo(exchange.route());
                 exchange.threw(failure);
                 throw failure;
             }

@@ -5,6 +5,7 @@ import dev.ballast.resilience.internal.scope.Route;
 import dev.ballast.resilience.spring.internal.server.inbound.HttpServerSupport;
 import dev.ballast.resilience.spring.internal.server.inbound.ProblemResponse;
 import dev.ballast.resilience.spring.internal.server.inbound.StaticResources;
+import dev.ballast.resilience.spring.internal.server.shedding.HandlerRoute;
 import dev.ballast.resilience.spring.internal.server.shedding.RequestSlot;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
@@ -19,11 +20,9 @@ import org.springframework.web.util.DisconnectedClientHelper;
 final class ServletExchange implements AsyncListener {
 
     private static final String ATTRIBUTE = ServletExchange.class.getName();
-    private static final String HANDLER = "org.springframework.web.servlet.HandlerMapping.bestMatchingHandler";
-    private static final String PATTERN = "org.springframework.web.servlet.HandlerMapping.bestMatchingPattern";
-    private static final String HANDLED = "org.springframework.web.servlet.DispatcherServlet.EXCEPTION";
 
     private final HttpServerSupport support;
+    private final RequestRoutes routes;
     private final RequestScope scope;
     private final HttpServletRequest request;
     private final OutcomeHeaderResponse response;
@@ -32,10 +31,16 @@ final class ServletExchange implements AsyncListener {
     private volatile boolean finished;
     private volatile boolean stream;
     private volatile @Nullable RequestSlot slot;
+    private volatile @Nullable HandlerRoute expected;
 
     ServletExchange(
-            HttpServerSupport support, RequestScope scope, HttpServletRequest request, HttpServletResponse response) {
+            HttpServerSupport support,
+            RequestRoutes routes,
+            RequestScope scope,
+            HttpServletRequest request,
+            HttpServletResponse response) {
         this.support = support;
+        this.routes = routes;
         this.scope = scope;
         this.path = request.getRequestURI();
         this.response = new OutcomeHeaderResponse(response, scope, support.outcomeHeaders());
@@ -58,6 +63,26 @@ final class ServletExchange implements AsyncListener {
 
     OutcomeHeaderResponse response() {
         return response;
+    }
+
+    /** Looked up once, since a request that is shed needs it twice. */
+    HandlerRoute expected() {
+        HandlerRoute found = routes.expectedFor(request);
+        expected = found;
+        return found;
+    }
+
+    /** It is settled when the first dispatch ends: later ones have attributes of their own, or a recycled request. */
+    Route route() {
+        return routes.of(request, response.getStatus(), expected);
+    }
+
+    /** The forward is about to replace the attributes. If nothing has matched yet, its target may be the route. */
+    void forwarding(HttpServletRequest forwarded) {
+        Route asked = routes.of(forwarded, response.getStatus(), expected);
+        if (!asked.equals(Route.UNMATCHED)) {
+            scope.routeTo(asked);
+        }
     }
 
     void hold(RequestSlot claimed, boolean isStream) {
@@ -117,7 +142,7 @@ final class ServletExchange implements AsyncListener {
         finished = true;
         response.updateHeaders();
         int status = response.getStatus();
-        boolean resource = StaticResources.served(request.getAttribute(HANDLER), path, status);
+        boolean resource = StaticResources.served(request.getAttribute(RequestRoutes.HANDLER), path, status);
         RequestSlot held = slot;
         if (held != null && (resource || broken)) {
             held.release();
@@ -127,12 +152,6 @@ final class ServletExchange implements AsyncListener {
         if (resource) {
             scope.close();
         } else {
-            if (request.getAttribute(PATTERN) instanceof String pattern) {
-                scope.routeTo(Route.http(request.getMethod(), pattern));
-            }
-            if (request.getAttribute(HANDLED) instanceof Throwable handled) {
-                scope.handlerThrew(handled);
-            }
             support.counter().answered(scope, broken || status >= 500);
         }
     }

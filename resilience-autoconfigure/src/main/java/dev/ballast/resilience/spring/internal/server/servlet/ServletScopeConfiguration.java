@@ -8,6 +8,7 @@ import dev.ballast.resilience.spring.internal.server.shedding.PriorityHeader;
 import dev.ballast.resilience.spring.internal.server.shedding.RequestSlots;
 import jakarta.servlet.DispatcherType;
 import java.util.List;
+import java.util.Set;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
@@ -34,12 +35,29 @@ public class ServletScopeConfiguration {
     private static final String DISPATCHER = "org.springframework.web.servlet.DispatcherServlet";
 
     @Bean
-    FilterRegistrationBean<RequestScopeFilter> ballastRequestScopeFilter(HttpServerSupport support) {
+    HandlerRoutes ballastRoutes(ApplicationContext application, ObjectProvider<RequestSlots> slots) {
+        return new HandlerRoutes(
+                () -> hasMvc(application) ? MvcRoutes.in(application, slots.getIfAvailable() != null) : List.of());
+    }
+
+    @Bean
+    RequestRoutes ballastRequestRoutes(ApplicationContext application, HandlerRoutes annotated) {
+        return new RequestRoutes(annotated, () -> hasMvc(application) ? MvcRoutes.mappedUrls(application) : Set.of());
+    }
+
+    @Bean
+    FilterRegistrationBean<RequestScopeFilter> ballastRequestScopeFilter(
+            HttpServerSupport support, RequestRoutes routes) {
         FilterRegistrationBean<RequestScopeFilter> registration =
-                new FilterRegistrationBean<>(new RequestScopeFilter(support));
-        registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC, DispatcherType.ERROR);
+                new FilterRegistrationBean<>(new RequestScopeFilter(support, routes));
+        registration.setDispatcherTypes(
+                DispatcherType.REQUEST, DispatcherType.FORWARD, DispatcherType.ASYNC, DispatcherType.ERROR);
         registration.setOrder(ORDER);
         return registration;
+    }
+
+    private static boolean hasMvc(ApplicationContext application) {
+        return ClassUtils.isPresent(DISPATCHER, application.getClassLoader());
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -47,16 +65,9 @@ public class ServletScopeConfiguration {
     static class Shedding {
 
         @Bean
-        HandlerRoutes ballastRoutes(ApplicationContext application) {
-            boolean mvc = ClassUtils.isPresent(DISPATCHER, application.getClassLoader());
-            return new HandlerRoutes(() -> mvc ? MvcRoutes.in(application) : List.of());
-        }
-
-        @Bean
-        FilterRegistrationBean<SheddingFilter> ballastShedFilter(
-                RequestSlots slots, PriorityHeader header, HandlerRoutes routes) {
+        FilterRegistrationBean<SheddingFilter> ballastShedFilter(RequestSlots slots, PriorityHeader header) {
             FilterRegistrationBean<SheddingFilter> registration =
-                    new FilterRegistrationBean<>(new SheddingFilter(slots, header, routes));
+                    new FilterRegistrationBean<>(new SheddingFilter(slots, header));
             registration.setDispatcherTypes(DispatcherType.REQUEST);
             registration.setOrder(ORDER + 1);
             return registration;
@@ -71,6 +82,11 @@ public class ServletScopeConfiguration {
 
         Mvc(ObjectProvider<ProblemExceptionResolver> problems) {
             this.problems = problems;
+        }
+
+        @Bean
+        HandlerFailureWatcher ballastHandlerFailureWatcher() {
+            return new HandlerFailureWatcher();
         }
 
         @Bean

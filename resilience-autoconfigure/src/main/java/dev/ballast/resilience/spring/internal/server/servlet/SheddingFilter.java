@@ -4,7 +4,6 @@ import dev.ballast.resilience.Importance;
 import dev.ballast.resilience.internal.pipeline.gate.PermitWait;
 import dev.ballast.resilience.spring.internal.server.inbound.ProblemResponse;
 import dev.ballast.resilience.spring.internal.server.shedding.HandlerRoute;
-import dev.ballast.resilience.spring.internal.server.shedding.HandlerRoutes;
 import dev.ballast.resilience.spring.internal.server.shedding.PriorityHeader;
 import dev.ballast.resilience.spring.internal.server.shedding.RequestSlot;
 import dev.ballast.resilience.spring.internal.server.shedding.RequestSlots;
@@ -21,7 +20,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a request in once it has a slot, or refuses it before any work. */
-record SheddingFilter(RequestSlots slots, PriorityHeader header, HandlerRoutes routes) implements Filter {
+record SheddingFilter(RequestSlots slots, PriorityHeader header) implements Filter {
 
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
@@ -38,10 +37,7 @@ record SheddingFilter(RequestSlots slots, PriorityHeader header, HandlerRoutes r
 
     private @Nullable ProblemResponse enter(ServletExchange exchange) {
         HttpServletRequest request = exchange.request();
-        HandlerRoute route = routes.find(
-                request.getMethod(),
-                request.getRequestURI(),
-                request.getContextPath().length());
+        HandlerRoute route = exchange.expected();
         String priority = request.getHeader(header.name());
         Importance claimed = priority == null ? null : header.claimed(priority, request.getRemoteAddr());
         RequestSlot slot = slots.claim(route, claimed, exchange.scope());
@@ -56,6 +52,6 @@ record SheddingFilter(RequestSlots slots, PriorityHeader header, HandlerRoutes r
                 // The slot itself knows how the wait ended.
             }
         }
-        return slot.enter();
+        return slot.enter(exchange::route);
     }
 }

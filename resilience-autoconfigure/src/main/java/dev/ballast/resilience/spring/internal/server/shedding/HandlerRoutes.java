@@ -13,7 +13,7 @@ import org.springframework.web.util.pattern.PathPatternParser;
 
 /**
  * Finds a request's route from its method and path alone. Spring's own lookup may read the body, and writes to the
- * request and the response.
+ * request and the response. This one serves the shedder, and names the requests that reach no handler.
  */
 public final class HandlerRoutes implements SmartInitializingSingleton {
 
@@ -27,6 +27,7 @@ public final class HandlerRoutes implements SmartInitializingSingleton {
     /** For requests that no annotated handler takes. */
     private final HandlerRoute other = new HandlerRoute(
             PathPatternParser.defaultInstance.parse("/**"),
+            null,
             Set.of(),
             Importance.NORMAL,
             Streaming.NEVER,

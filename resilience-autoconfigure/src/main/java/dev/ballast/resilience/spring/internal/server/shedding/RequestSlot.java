@@ -7,10 +7,12 @@ import dev.ballast.resilience.internal.pipeline.gate.PermitWait;
 import dev.ballast.resilience.internal.pipeline.gate.Rejection;
 import dev.ballast.resilience.internal.scope.Degradation;
 import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.internal.scope.Route;
 import dev.ballast.resilience.spring.internal.server.inbound.ProblemResponse;
 import dev.ballast.resilience.spring.internal.server.inbound.ResponseCounter;
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One request's claim on the server's capacity. It may be ended any number of times, and the first end counts. */
@@ -34,10 +36,14 @@ public final class RequestSlot {
         return admission instanceof PermitWait wait ? wait : null;
     }
 
-    /** Ends the wait, if any. Returns null if the request may run, and otherwise the response that refuses it. */
-    public @Nullable ProblemResponse enter() {
+    /**
+     * Ends the wait, if any. Returns null if the request may run, and otherwise the response that refuses it.
+     *
+     * @param route where to count the request if its time has run out
+     */
+    public @Nullable ProblemResponse enter(Supplier<Route> route) {
         Admission decided = decided();
-        if (observed == null && counter.endIfOutOfTime(scope)) {
+        if (observed == null && counter.endIfOutOfTime(scope, route)) {
             release();
             return ProblemResponse.DEADLINE_SPENT;
         }

@@ -7,6 +7,8 @@ import dev.ballast.resilience.spring.internal.server.inbound.HttpServerSupport;
 import dev.ballast.resilience.spring.internal.server.inbound.OutcomeHeaders;
 import dev.ballast.resilience.spring.internal.server.inbound.ProblemResponse;
 import dev.ballast.resilience.spring.internal.server.inbound.StaticResources;
+import dev.ballast.resilience.spring.internal.server.shedding.HandlerRoute;
+import dev.ballast.resilience.spring.internal.server.shedding.HandlerRoutes;
 import dev.ballast.resilience.spring.internal.server.shedding.RequestSlot;
 import dev.ballast.resilience.spring.internal.server.shedding.Streaming;
 import java.util.List;
@@ -16,7 +18,6 @@ import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.reactive.HandlerMapping;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.util.DisconnectedClientHelper;
-import org.springframework.web.util.pattern.PathPattern;
 import reactor.core.publisher.Mono;
 
 /** One request, until its outcome is known. */
@@ -25,14 +26,18 @@ final class ReactiveExchange {
     private static final String ATTRIBUTE = ReactiveExchange.class.getName();
 
     private final HttpServerSupport support;
+    private final HandlerRoutes annotated;
     private final RequestScope scope;
     private final ServerWebExchange exchange;
     private volatile boolean awaitsErrorResponse;
     private volatile boolean cancelled;
     private volatile @Nullable RequestSlot slot;
+    private volatile @Nullable HandlerRoute expected;
 
-    ReactiveExchange(HttpServerSupport support, RequestScope scope, ServerWebExchange exchange) {
+    ReactiveExchange(
+            HttpServerSupport support, HandlerRoutes annotated, RequestScope scope, ServerWebExchange exchange) {
         this.support = support;
+        this.annotated = annotated;
         this.scope = scope;
         this.exchange = exchange;
         exchange.getAttributes().put(ATTRIBUTE, this);
@@ -45,6 +50,24 @@ final class ReactiveExchange {
 
     RequestScope scope() {
         return scope;
+    }
+
+    /** Looked up once, since a request that is shed needs it twice. */
+    HandlerRoute expected() {
+        HandlerRoute found = expected;
+        if (found == null) {
+            found = WebFluxRoutes.expected(annotated, exchange.getRequest());
+            expected = found;
+        }
+        return found;
+    }
+
+    /** As far as the exchange shows it now. */
+    Route route() {
+        Route matched = WebFluxRoutes.matched(exchange);
+        return matched == null
+                ? expected().countedAs(exchange.getRequest().getMethod().name())
+                : matched;
     }
 
     void hold(RequestSlot claimed) {
@@ -110,6 +133,7 @@ final class ReactiveExchange {
         if (exchange.getResponse().isCommitted()) {
             finish(false);
         } else {
+            scope.routeTo(route());
             support.counter().callerLeft(scope);
         }
     }
@@ -120,9 +144,7 @@ final class ReactiveExchange {
         if (resource(status)) {
             scope.close();
         } else {
-            if (exchange.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE) instanceof PathPattern pattern) {
-                scope.routeTo(Route.http(exchange.getRequest().getMethod().name(), pattern.getPatternString()));
-            }
+            scope.routeTo(route());
             support.counter().answered(scope, broken || status >= 500);
         }
     }

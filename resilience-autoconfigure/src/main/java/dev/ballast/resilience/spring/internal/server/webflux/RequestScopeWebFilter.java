@@ -6,6 +6,7 @@ import dev.ballast.resilience.internal.scope.RequestScope;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.spring.internal.server.inbound.HttpServerSupport;
 import dev.ballast.resilience.spring.internal.server.inbound.ProblemResponse;
+import dev.ballast.resilience.spring.internal.server.shedding.HandlerRoutes;
 import java.util.List;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.Ordered;
@@ -17,7 +18,8 @@ import org.springframework.web.server.WebFilterChain;
 import reactor.core.publisher.Mono;
 
 /** Gives each request its scope, puts it in the Reactor context, and counts the request at its end. */
-record RequestScopeWebFilter(HttpServerSupport support, ApplicationContext application) implements WebFilter, Ordered {
+record RequestScopeWebFilter(HttpServerSupport support, HandlerRoutes annotated, ApplicationContext application)
+        implements WebFilter, Ordered {
 
     static final int ORDER = Ordered.HIGHEST_PRECEDENCE + 10;
 
@@ -33,10 +35,10 @@ record RequestScopeWebFilter(HttpServerSupport support, ApplicationContext appli
         RequestScope scope = new RequestScope(
                 deadline,
                 support.drills().markFor(exchange.getRequest().getHeaders().getFirst(MarkedDrills.HEADER)));
-        if (support.counter().endIfOutOfTime(scope)) {
-            return ProblemExceptionHandler.refuse(ProblemResponse.DEADLINE_SPENT, support.errorPages(), exchange);
+        ReactiveExchange tracked = new ReactiveExchange(support, annotated, scope, exchange);
+        if (support.counter().endIfOutOfTime(scope, tracked::route)) {
+            return tracked.refuse(ProblemResponse.DEADLINE_SPENT);
         }
-        ReactiveExchange tracked = new ReactiveExchange(support, scope, exchange);
         exchange.getResponse().beforeCommit(tracked::committing);
         return chain.filter(exchange)
                 .doOnSuccess(nothing -> tracked.completed())

@@ -4,7 +4,6 @@ import dev.ballast.resilience.Importance;
 import dev.ballast.resilience.internal.pipeline.gate.PermitWait;
 import dev.ballast.resilience.spring.internal.server.inbound.ProblemResponse;
 import dev.ballast.resilience.spring.internal.server.shedding.HandlerRoute;
-import dev.ballast.resilience.spring.internal.server.shedding.HandlerRoutes;
 import dev.ballast.resilience.spring.internal.server.shedding.PriorityHeader;
 import dev.ballast.resilience.spring.internal.server.shedding.RequestSlot;
 import dev.ballast.resilience.spring.internal.server.shedding.RequestSlots;
@@ -12,7 +11,6 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
-import org.springframework.http.server.RequestPath;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
@@ -21,8 +19,7 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 /** Lets a request in once it has a slot, or refuses it before any work. A waiting request holds no thread. */
-record SheddingWebFilter(RequestSlots slots, PriorityHeader header, HandlerRoutes routes)
-        implements WebFilter, Ordered {
+record SheddingWebFilter(RequestSlots slots, PriorityHeader header) implements WebFilter, Ordered {
 
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
@@ -32,11 +29,7 @@ record SheddingWebFilter(RequestSlots slots, PriorityHeader header, HandlerRoute
             return chain.filter(exchange);
         }
         ServerHttpRequest request = exchange.getRequest();
-        RequestPath path = request.getPath();
-        HandlerRoute route = routes.find(
-                request.getMethod().name(),
-                path.value(),
-                path.contextPath().value().length());
+        HandlerRoute route = tracked.expected();
         String priority = request.getHeaders().getFirst(header.name());
         Importance claimed = priority == null ? null : header.claimed(priority, literal(request.getRemoteAddress()));
         RequestSlot slot = slots.claim(route, claimed, tracked.scope());
@@ -64,7 +57,7 @@ record SheddingWebFilter(RequestSlots slots, PriorityHeader header, HandlerRoute
             ReactiveExchange tracked,
             ServerWebExchange exchange,
             WebFilterChain chain) {
-        ProblemResponse refusal = slot.enter();
+        ProblemResponse refusal = slot.enter(tracked::route);
         if (stream) {
             // It has to be let in like any other request, but may then wait for its first event for ever.
             slot.release();

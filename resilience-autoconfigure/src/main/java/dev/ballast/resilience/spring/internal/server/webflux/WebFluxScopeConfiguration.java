@@ -17,8 +17,19 @@ import org.springframework.context.annotation.Configuration;
 public class WebFluxScopeConfiguration {
 
     @Bean
-    RequestScopeWebFilter ballastRequestScopeWebFilter(HttpServerSupport support, ApplicationContext application) {
-        return new RequestScopeWebFilter(support, application);
+    HandlerRoutes ballastRoutes(ApplicationContext application) {
+        return new HandlerRoutes(() -> WebFluxRoutes.in(application));
+    }
+
+    @Bean
+    DispatchWatcher ballastDispatchWatcher() {
+        return new DispatchWatcher();
+    }
+
+    @Bean
+    RequestScopeWebFilter ballastRequestScopeWebFilter(
+            HttpServerSupport support, HandlerRoutes annotated, ApplicationContext application) {
+        return new RequestScopeWebFilter(support, annotated, application);
     }
 
     @Bean
@@ -37,13 +48,8 @@ public class WebFluxScopeConfiguration {
     static class Shedding {
 
         @Bean
-        HandlerRoutes ballastRoutes(ApplicationContext application) {
-            return new HandlerRoutes(() -> WebFluxRoutes.in(application));
-        }
-
-        @Bean
-        SheddingWebFilter ballastShedWebFilter(RequestSlots slots, PriorityHeader header, HandlerRoutes routes) {
-            return new SheddingWebFilter(slots, header, routes);
+        SheddingWebFilter ballastShedWebFilter(RequestSlots slots, PriorityHeader header) {
+            return new SheddingWebFilter(slots, header);
         }
     }
 }

@@ -486,6 +486,24 @@ class GrpcTest {
     }
 
     @Test
+    void aMethodIsARouteUnlessItsNameIsTheClients() {
+        loopback.answer(() -> "answer");
+        loopback.call(Loopback.proxied("One/Read"));
+        loopback.call(Loopback.proxied("Two/Read"));
+        Guard<String> shelves =
+                serving.ballast().<String>guard("shelves").bulkhead().build();
+        loopback.answer(() -> shelves.call(() -> {
+            throw new UncheckedIOException(new ConnectException("down"));
+        }));
+        assertThatThrownBy(() -> loopback.call(READ)).isInstanceOf(StatusRuntimeException.class);
+
+        assertThat(serving.ledger().routes())
+                .filteredOn(route -> route.totals().total() > 0)
+                .map(route -> route.route().name() + " " + route.totals().total() + " " + route.failedBy())
+                .containsExactly("GRPC /** 2 {}", "GRPC /shop.Stock/Read 1 {shelves=1}");
+    }
+
+    @Test
     void withoutGrpcNothingIsAdded() {
         new ApplicationContextRunner()
                 .withConfiguration(AutoConfigurations.of(GrpcAutoConfiguration.class))

@@ -2,6 +2,7 @@ package dev.ballast.resilience.spring.internal.server.grpc;
 
 import dev.ballast.resilience.spring.BallastGrpc;
 import io.grpc.CallOptions;
+import io.grpc.HandlerRegistry;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
@@ -11,6 +12,7 @@ import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
 import io.grpc.ServerInterceptors;
+import io.grpc.ServerMethodDefinition;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
@@ -63,6 +65,7 @@ final class Loopback implements AutoCloseable {
                 .addService(ServerServiceDefinition.builder("grpc.health.v1.Health")
                         .addMethod(HEALTH, ServerCalls.asyncUnaryCall(unary))
                         .build())
+                .fallbackHandlerRegistry(new Proxy(unary))
                 .build()
                 .start();
         channel = channelTo(server.getPort(), grpc);
@@ -110,6 +113,28 @@ final class Loopback implements AutoCloseable {
         return MethodDescriptor.newBuilder(new Text(), new Text())
                 .setFullMethodName(name)
                 .setType(type);
+    }
+
+    static MethodDescriptor<String, String> proxied(String name) {
+        return method("proxied." + name, MethodType.UNARY).build();
+    }
+
+    /** Takes any name in the package {@code proxied}. */
+    private static final class Proxy extends HandlerRegistry {
+
+        private final ServerCalls.UnaryMethod<String, String> handler;
+
+        Proxy(ServerCalls.UnaryMethod<String, String> handler) {
+            this.handler = handler;
+        }
+
+        @Override
+        public ServerMethodDefinition<?, ?> lookupMethod(String name, String authority) {
+            return name.startsWith("proxied.")
+                    ? ServerMethodDefinition.create(
+                            method(name, MethodType.UNARY).build(), ServerCalls.asyncUnaryCall(handler))
+                    : null;
+        }
     }
 
     private final class HeaderLog implements ServerInterceptor {

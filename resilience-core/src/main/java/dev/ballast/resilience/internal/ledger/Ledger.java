@@ -9,6 +9,7 @@ import dev.ballast.resilience.internal.ledger.slo.ResponseCounts;
 import dev.ballast.resilience.internal.scope.Degradation;
 import dev.ballast.resilience.internal.scope.FailedCall;
 import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.internal.scope.Route;
 import dev.ballast.resilience.internal.time.Clock;
 import dev.ballast.resilience.internal.time.Nanos;
 import dev.ballast.resilience.internal.time.Platform;
@@ -117,7 +118,7 @@ public final class Ledger {
             countAnswer(request.degradations(), route, now);
         }
         if (failed) {
-            listeners.tell(LedgerListener::responseFailed, new FailedResponse(request, culprit));
+            listeners.tell(LedgerListener::responseFailed, new FailedResponse(request, route.route(), culprit));
         }
     }
 
@@ -129,7 +130,7 @@ public final class Ledger {
     /** The same for one that has failed, through the fault of that call's dependency if one is given. */
     public void callFailed(@Nullable FailedCall culprit, long now) {
         countFailure(culprit, null, now);
-        listeners.tell(LedgerListener::responseFailed, new FailedResponse(null, culprit));
+        listeners.tell(LedgerListener::responseFailed, new FailedResponse(null, Route.UNMATCHED, culprit));
     }
 
     /** A response that fell short only of its caller's deadline. It is in neither indicator. */

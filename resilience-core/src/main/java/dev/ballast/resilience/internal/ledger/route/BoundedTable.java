@@ -7,19 +7,19 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Entries that are made on first use. Once it is full, all further keys share one. */
-final class BoundedTable<K, V> {
+public final class BoundedTable<K, V> {
     private final Map<K, V> entries = new ConcurrentHashMap<>(4);
     private final int bound;
     private final K overflow;
     private final Function<K, V> factory;
 
-    BoundedTable(int bound, K overflow, Function<K, V> factory) {
+    public BoundedTable(int bound, K overflow, Function<K, V> factory) {
         this.bound = bound;
         this.overflow = overflow;
         this.factory = factory;
     }
 
-    V of(K key) {
+    public V of(K key) {
         V known = entries.get(key);
         if (known == null && entries.size() >= bound) {
             known = entries.get(overflow);

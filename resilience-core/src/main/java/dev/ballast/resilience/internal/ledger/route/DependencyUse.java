@@ -30,6 +30,12 @@ public final class DependencyUse {
         return failed.sum();
     }
 
+    /** Whether a response has survived its failure with no stale value to help, which the next one may lack. */
+    public boolean survivedWithoutStaleValue() {
+        return survivedWith[FailedCall.Cover.NONE.ordinal()].ever()
+                || survivedWith[FailedCall.Cover.FALLBACK.ordinal()].ever();
+    }
+
     void called(long count) {
         calls.add(count);
     }

@@ -21,6 +21,10 @@ final class LastMinute {
         return known != null && now - known < MINUTE;
     }
 
+    boolean ever() {
+        return latest != null;
+    }
+
     void forget() {
         latest = null;
     }

@@ -21,6 +21,7 @@ public class CriticalityConfiguration {
     @Bean
     @ConditionalOnAvailableEndpoint
     CriticalityEndpoint ballastCriticalityEndpoint(Engine engine, Drills drills, CriticalityProperties properties) {
-        return new CriticalityEndpoint(() -> CriticalityTable.of(engine, drills, properties.availabilities()));
+        return new CriticalityEndpoint(
+                () -> CriticalityTable.of(engine, drills::lastExercised, properties.availabilities()));
     }
 }

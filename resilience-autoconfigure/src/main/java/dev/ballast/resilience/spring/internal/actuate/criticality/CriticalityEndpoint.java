@@ -18,6 +18,12 @@ public final class CriticalityEndpoint {
     @ReadOperation
     public JsonFields criticality() {
         CriticalityTable table = criticality.get();
+        JsonFields routes = new JsonFields();
+        JsonFields implied = new JsonFields();
+        for (RouteCriticality route : table.routes()) {
+            routes.with(route.name(), uses(route));
+            implied.with(route.name(), implied(route, table));
+        }
         return new JsonFields()
                 .with(
                         "dependencies",
@@ -25,12 +31,32 @@ public final class CriticalityEndpoint {
                 .with("infrastructure", table.infrastructure())
                 .with("implied", table.hasFigures() ? describe(table.implied()) : null)
                 .with("ifAllCritical", table.hasFigures() ? describe(table.ifAllCritical()) : null)
-                .with("withoutAvailability", table.withoutAvailability());
+                .with("withoutAvailability", table.withoutAvailability())
+                .with("routes", routes)
+                .with("impliedByRoute", implied);
     }
 
     @ReadOperation(produces = "text/markdown;charset=UTF-8")
     public String markdown() {
         return CriticalityMarkdown.of(criticality.get());
+    }
+
+    private static JsonFields uses(RouteCriticality route) {
+        JsonFields uses = new JsonFields();
+        route.uses()
+                .forEach((dependency, use) -> uses.section(dependency)
+                        .with("calls", use.calls())
+                        .with("survived", use.survived())
+                        .with("failed", use.failed()));
+        return uses;
+    }
+
+    private static JsonFields implied(RouteCriticality route, CriticalityTable table) {
+        CriticalityTable.Estimate estimate = table.implied(route);
+        return (estimate == null ? new JsonFields() : describe(estimate))
+                .with("measuredCritical", route.measured())
+                .with("assumedCritical", route.assumed())
+                .with("withoutAvailability", table.withoutAvailability(route));
     }
 
     private static JsonFields describe(CriticalityTable.Row row) {

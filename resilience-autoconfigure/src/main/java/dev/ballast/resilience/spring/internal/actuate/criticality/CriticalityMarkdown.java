@@ -6,10 +6,12 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The table as a page. Apart from the dates of drills, it changes only when the configuration does. */
+/** The table as a page. It has no counts: apart from the dates of drills, it changes only with what it says. */
 final class CriticalityMarkdown {
     private static final Pattern MARKUP = Pattern.compile("[\\\\`*_\\[\\]<>|&~$]");
     private static final Pattern WEB_ADDRESS = Pattern.compile("(?i)https?://[^\\s\\p{Cc}<>|\\\\`]+");
@@ -43,10 +45,41 @@ final class CriticalityMarkdown {
         }
         if (!table.withoutAvailability().isEmpty()) {
             page.append("\nNot counted, for want of an availability: ")
-                    .append(text(String.join(", ", table.withoutAvailability())))
+                    .append(names(table.withoutAvailability()))
                     .append(".\n");
         }
-        return page.toString();
+        return page.append(routes(table)).toString();
+    }
+
+    /** Those that call nothing are left out, so that a stray request changes nothing. */
+    private static String routes(CriticalityTable table) {
+        String lines = table.routes().stream()
+                .filter(route -> !route.uses().isEmpty())
+                .map(route -> line(route, table))
+                .collect(Collectors.joining());
+        String head = line(
+                "Route",
+                "Critical, measured",
+                "Critical, assumed",
+                "Not critical",
+                "Implied availability",
+                "Not counted");
+        return lines.isEmpty() ? "" : "\n## Routes\n\n" + head + "|---".repeat(6) + "|\n" + lines;
+    }
+
+    private static String line(RouteCriticality route, CriticalityTable table) {
+        CriticalityTable.Estimate estimate = table.implied(route);
+        return line(
+                text(route.name()),
+                names(route.measured()),
+                names(route.assumed()),
+                names(route.dispensable()),
+                estimate == null ? "" : percent(estimate.availability()),
+                names(table.withoutAvailability(route)));
+    }
+
+    private static String names(List<String> dependencies) {
+        return text(String.join(", ", dependencies));
     }
 
     private static String line(CriticalityTable.Row row) {

@@ -26,12 +26,17 @@ final class HealthDetails {
                 .map(Episode::dependency)
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
+        List<String> failing = engine.ledger().failing().active().stream()
+                .map(Episode::dependency)
+                .filter(Objects::nonNull)
+                .toList();
         JsonFields dependencies = new JsonFields();
         for (DependencyState dependency : engine.dependencies()) {
             dependencies.with(
                     dependency.name(),
                     new JsonFields()
                             .with("degraded", degraded.contains(dependency.name()))
+                            .with("failing", failing.contains(dependency.name()) ? true : null)
                             .with(
                                     "breaker",
                                     dependency.uses(BreakerPolicy.BREAKER)
@@ -46,6 +51,7 @@ final class HealthDetails {
                 .with(
                         "degraded",
                         active.stream().map(Episode::reason).distinct().toList())
+                .with("failing", failing)
                 .with("dependencies", dependencies)
                 .with("idempotency", claims != null && claims.status().isInUse() ? describe(claims.status()) : null);
     }

@@ -2,6 +2,7 @@ package dev.ballast.resilience.spring.internal.actuate.meter;
 
 import dev.ballast.resilience.internal.engine.Policies;
 import dev.ballast.resilience.internal.failure.StopReason;
+import dev.ballast.resilience.internal.ledger.DependencyHealth;
 import dev.ballast.resilience.internal.ledger.latency.AttemptTimes;
 import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
@@ -50,6 +51,8 @@ final class DependencyMeters implements MeterSink {
         rejections(StopReason.DEADLINE_EXHAUSTED.tag());
         rejections(DrillStage.REASON);
         rejections(MethodContext.BLOCKED);
+        DependencyHealth health = dependency.services().ledger().health(dependency.name());
+        gauge("failing", "1 while the dependency is listed as failing responses", each -> health.isFailing() ? 1 : 0);
         gauge("blocked", "1 while the dependency is blocked", each -> each.blocked() ? 1 : 0);
         gauge(
                 "drill.active",

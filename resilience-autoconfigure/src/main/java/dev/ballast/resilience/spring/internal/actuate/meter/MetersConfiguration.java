@@ -33,6 +33,11 @@ public class MetersConfiguration {
     }
 
     @Bean
+    MeterBinder ballastRouteMeters(Engine engine) {
+        return registry -> engine.ledger().listen(new RouteMeters(registry));
+    }
+
+    @Bean
     MeterBinder ballastIdempotencyMeters(ObjectProvider<KeyClaims> claims) {
         return registry -> claims.ifUnique(
                 unique -> unique.status().whenInUse(() -> IdempotencyMeters.bind(unique.status(), registry)));

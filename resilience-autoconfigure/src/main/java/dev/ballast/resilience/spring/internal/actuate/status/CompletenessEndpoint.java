@@ -48,9 +48,13 @@ public final class CompletenessEndpoint {
         for (RouteCounts route : ledger.routes()) {
             ResponseTotals totals = route.totals();
             if (totals.total() > 0) {
+                JsonFields fields = describe(totals);
+                for (Objective objective : ledger.settings().objectives()) {
+                    fields.with(objective.indicator().tag(), objective.ratio(totals));
+                }
                 routes.with(
                         route.route().name(),
-                        describe(totals).with("byReason", route.byReason()).with("failedBy", route.failedBy()));
+                        fields.with("byReason", route.byReason()).with("failedBy", route.failedBy()));
             }
         }
         return routes;

@@ -271,6 +271,9 @@ abstract class EndpointsSuite {
         }
         JsonNode details = read("/health").at("/components/resilience/details");
         assertThat(details.get("degraded")).hasToString("[\"reviews\"]");
+        assertThat(details.get("failing")).hasToString("[\"com.acme.Prices\"]");
+        assertThat(details.at("/dependencies/com.acme.Prices/failing").asBoolean())
+                .isTrue();
         assertThat(details.findValuesAsText("breaker")).containsExactly("open", "open");
     }
 

@@ -1,5 +1,7 @@
 package dev.ballast.resilience.spring.internal.actuate.operations;
 
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ballast.resilience.Dimension;
@@ -10,18 +12,30 @@ import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.pipeline.Policy;
 import dev.ballast.resilience.internal.policy.fallback.FallbackDeclaration;
 import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
+import dev.ballast.resilience.internal.scope.DrillMark;
+import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.internal.scope.Route;
+import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.internal.settings.Settings;
 import dev.ballast.resilience.internal.time.VirtualTime;
 import java.net.ConnectException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 /** An engine on virtual time, whose methods run whatever they are given. */
 public final class Rig {
     public static final String FALLBACK = "fallback";
+    /** Counts requests, and not calls. */
+    public static final LedgerSettings SERVER = new LedgerSettings(
+            false,
+            LedgerSettings.DEFAULTS.quietPeriod(),
+            LedgerSettings.DEFAULTS.availability(),
+            LedgerSettings.DEFAULTS.completeness());
+
     public static final Callable<Object> WELL = () -> "answer";
     public static final Callable<Object> DOWN = () -> {
         throw new ConnectException("down");
@@ -74,6 +88,21 @@ public final class Rig {
             spec = spec.with(new FallbackDeclaration<>((input, failure) -> FALLBACK, Dimension.COMPLETENESS));
         }
         return engine.pipeline(spec);
+    }
+
+    /** One request, which fails if its handler throws. */
+    public void respond(Route route, DrillMark mark, ThrowingCallable handler) {
+        RequestScope request = new RequestScope(null, mark);
+        request.routeTo(route);
+        Scope before = Scope.swap(request);
+        Throwable thrown = catchThrowable(handler);
+        Scope.swap(before);
+        if (thrown != null) {
+            request.handlerThrew(thrown);
+        }
+        request.close();
+        engine.ledger()
+                .responded(request, thrown != null, engine.ledger().clock().nanoTime());
     }
 
     public Callable<Object> taking(long millis) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.ballast.resilience.internal.engine.Engine;
 import java.net.http.HttpResponse;
 import java.util.Map;
 import java.util.Random;
@@ -14,18 +13,13 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How both web stacks count and answer. Each test waits for its own counts, so that none spills into the next. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-public abstract class ResponsesSuite {
+public abstract class ResponsesSuite extends ServerSuite {
 
     protected static final String[] PROPERTIES = {
         "resilience.degradation.header=true",
@@ -34,25 +28,6 @@ public abstract class ResponsesSuite {
         "spring.task.execution.pool.core-size=1",
         "spring.web.resources.static-locations=classpath:/inbound-static/"
     };
-
-    protected RunningServer server;
-
-    protected abstract RunningServer start();
-
-    @BeforeAll
-    void startServer() {
-        server = start();
-    }
-
-    @AfterAll
-    void stopServer() {
-        server.close();
-    }
-
-    @BeforeEach
-    void forget() {
-        server.bean(Engine.class).reset();
-    }
 
     @Test
     void concurrentRequestsAddUpExactly() {

@@ -133,6 +133,23 @@ public abstract class GatewayBehaviour {
     }
 
     @Test
+    void aResponseCountsOnTheGatewaysRouteAndNotOnItsFallbacks() {
+        SERVER.script("covered", status(500, "Broken"));
+        SERVER.script("plain", breaksOff());
+
+        browser.get("/covered/1");
+        browser.get("/plain/2");
+
+        await().untilAsserted(() -> assertThat(
+                        browser.<Map<String, Map<String, Object>>>actuator("completeness", "$.byRoute"))
+                .doesNotContainKeys("GET /fallback/ok", "unmatched")
+                .hasEntrySatisfying(
+                        "GET /covered/**", route -> assertThat(route).containsEntry("byReason", Map.of("covered", 1)))
+                .hasEntrySatisfying(
+                        "GET /plain/**", route -> assertThat(route).containsEntry("failedBy", Map.of("plain", 1))));
+    }
+
+    @Test
     void aFallbackThatAnswers503IsADegradationToo() {
         SERVER.script("closed", breaksOff());
 

@@ -12,8 +12,10 @@ import dev.ballast.resilience.spring.internal.config.properties.RelaxedNames;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.assertj.core.api.AssertProvider;
@@ -167,6 +169,24 @@ public final class BallastKit implements AssertProvider<BallastAssert> {
         return new SurvivalCheck(this, engine, journal).run(request);
     }
 
+    /**
+     * Verifies that a route has no critical dependency but those listed. It runs a request while all is well, and then
+     * once for each other dependency that the request called, optional or not, with that one failing. Each run starts
+     * {@linkplain #reset() afresh}. A dependency is critical if the route then fails, or the request throws.
+     *
+     * @param route the method and the pattern, such as {@code GET /products/{sku}}
+     * @param critical the dependencies that the route may need; the request must call each
+     * @param request asks for the route, through MockMvc, WebTestClient or a port, and may assert more about the answer
+     * @return the dependencies that the route did without, by name
+     * @throws AssertionError naming each other dependency that the route needs, or if the request did not reach the
+     *     route or called no dependency
+     */
+    public List<String> verifyRouteNeedsOnly(String route, Collection<String> critical, ThrowingCallable request) {
+        Objects.requireNonNull(route, "route");
+        Objects.requireNonNull(request, "request");
+        return new RouteCheck(this, engine, journal, route, request).run(new TreeSet<>(critical));
+    }
+
     /** Use AssertJ's {@code assertThat(kit)}, which calls this. */
     @Override
     public BallastAssert assertThat() {
@@ -224,7 +244,7 @@ public final class BallastKit implements AssertProvider<BallastAssert> {
         return time;
     }
 
-    private static Throwable refusedConnection() {
+    static Throwable refusedConnection() {
         return new UncheckedIOException(new ConnectException("Injected by the test kit"));
     }
 }

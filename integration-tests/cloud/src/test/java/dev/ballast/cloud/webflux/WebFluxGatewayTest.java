@@ -3,6 +3,7 @@ package dev.ballast.cloud.webflux;
 import static dev.ballast.cloud.Upstream.*;
 import static dev.ballast.cloud.Upstream.status;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.ballast.cloud.FallbackPages;
@@ -19,13 +20,16 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.cloud.gateway.filter.GatewayFilter;
 import org.springframework.cloud.gateway.route.RouteLocator;
 import org.springframework.cloud.gateway.route.builder.RouteLocatorBuilder;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
@@ -33,6 +37,7 @@ import org.springframework.core.annotation.Order;
 import org.springframework.http.ResponseCookie;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
+import org.springframework.test.web.reactive.server.WebTestClient;
 import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.server.WebExceptionHandler;
 import reactor.core.publisher.Mono;
@@ -73,6 +78,24 @@ class WebFluxGatewayTest extends GatewayBehaviour {
         assertThat(response.statusCode()).isEqualTo(410);
         assertThat(response.headers().map()).doesNotContainKey("X-Degraded");
         assertThat(ballast).isNotDegraded();
+    }
+
+    @Test
+    void theKitChecksARouteThroughWebTestClient(@Autowired ApplicationContext context) {
+        WebTestClient client = WebTestClient.bindToApplicationContext(context).build();
+        SERVER.script("covered", ok("Boats"));
+        SERVER.script("plain", ok("Boats"));
+        Function<String, List<String>> check = route -> ballast.verifyRouteNeedsOnly(
+                "GET /" + route + "/**",
+                List.of(),
+                () -> client.get()
+                        .uri("http://127.0.0.1/" + route + "/1")
+                        .exchange()
+                        .expectBody()
+                        .returnResult());
+
+        assertThat(check.apply("covered")).containsExactly("covered");
+        assertThatThrownBy(() -> check.apply("plain")).hasMessageContaining("plain: the response failed");
     }
 
     @Test

@@ -1,7 +1,7 @@
 # promtool test rules monitoring/prometheus-rules.test.yml
 rule_files: [prometheus-rules.yml]
 evaluation_interval: 1m
-group_eval_order: [ballast-burn-rates, ballast-alerts]
+group_eval_order: [ballast-burn-rates, ballast-routes, ballast-alerts]
 
 tests:
   - name: burn rates add up the instances, and a failure is outside completeness
@@ -207,3 +207,89 @@ tests:
       - eval_time: 45m
         alertname: BallastDependencyStaysBlocked
         exp_alerts: []
+
+  - name: a route's indicators add up the instances, and a route without traffic has none
+    interval: 1m
+    input_series:
+      - series: resilience_route_responses_total{job="shop", instance="a", method="GET", uri="/products/{sku}", outcome="complete"}
+        values: 0+50x10
+      - series: resilience_route_responses_total{job="shop", instance="a", method="GET", uri="/products/{sku}", outcome="degraded"}
+        values: 0+0x10
+      - series: resilience_route_responses_total{job="shop", instance="a", method="GET", uri="/products/{sku}", outcome="failed"}
+        values: 0+0x10
+      - series: resilience_route_responses_total{job="shop", instance="b", method="GET", uri="/products/{sku}", outcome="complete"}
+        values: 0+10x10
+      - series: resilience_route_responses_total{job="shop", instance="b", method="GET", uri="/products/{sku}", outcome="degraded"}
+        values: 0+20x10
+      - series: resilience_route_responses_total{job="shop", instance="b", method="GET", uri="/products/{sku}", outcome="failed"}
+        values: 0+20x10
+      - series: resilience_route_responses_total{job="shop", instance="a", method="GET", uri="/idle", outcome="complete"}
+        values: 0+0x10
+      - series: resilience_route_responses_total{job="shop", instance="a", method="GET", uri="/idle", outcome="degraded"}
+        values: 0+0x10
+      - series: resilience_route_responses_total{job="shop", instance="a", method="GET", uri="/idle", outcome="failed"}
+        values: 0+0x10
+      - series: resilience_route_failures_total{job="shop", instance="b", method="GET", uri="/products/{sku}", dependency="prices"}
+        values: 0+18x10
+    promql_expr_test:
+      - expr: round(job_route:resilience_availability:ratio_rate5m * 100)
+        eval_time: 10m
+        exp_samples:
+          - {labels: '{job="shop", method="GET", uri="/products/{sku}"}', value: 80}
+      - expr: round(job_route:resilience_completeness:ratio_rate5m * 100)
+        eval_time: 10m
+        exp_samples:
+          - {labels: '{job="shop", method="GET", uri="/products/{sku}"}', value: 75}
+      - expr: round(job_route_dependency:resilience_route_failures:rate5m * 60)
+        eval_time: 10m
+        exp_samples:
+          - {labels: '{job="shop", method="GET", uri="/products/{sku}", dependency="prices"}', value: 18}
+
+  - name: a quiet route that is down raises a ticket, but not for a few requests, nor in a general outage
+    interval: 1m
+    input_series:
+      - series: resilience_route_responses_total{job="shop", instance="a", method="POST", uri="/checkout", outcome="complete"}
+        values: 0+0x30
+      - series: resilience_route_responses_total{job="shop", instance="a", method="POST", uri="/checkout", outcome="degraded"}
+        values: 0+0x30
+      - series: resilience_route_responses_total{job="shop", instance="a", method="POST", uri="/checkout", outcome="failed"}
+        values: 0+2x30
+      - series: resilience_route_responses_total{job="shop", instance="a", method="GET", uri="/rare", outcome="complete"}
+        values: 0+0x30
+      - series: resilience_route_responses_total{job="shop", instance="a", method="GET", uri="/rare", outcome="degraded"}
+        values: 0+0x30
+      - series: resilience_route_responses_total{job="shop", instance="a", method="GET", uri="/rare", outcome="failed"}
+        values: 0+0.25x30
+      - series: resilience_route_responses_total{job="shop", instance="a", method="*", uri="unmatched", outcome="complete"}
+        values: 0+0x30
+      - series: resilience_route_responses_total{job="shop", instance="a", method="*", uri="unmatched", outcome="degraded"}
+        values: 0+0x30
+      - series: resilience_route_responses_total{job="shop", instance="a", method="*", uri="unmatched", outcome="failed"}
+        values: 0+2x30
+      - series: resilience_route_responses_total{job="down", instance="a", method="POST", uri="/checkout", outcome="complete"}
+        values: 0+0x30
+      - series: resilience_route_responses_total{job="down", instance="a", method="POST", uri="/checkout", outcome="degraded"}
+        values: 0+0x30
+      - series: resilience_route_responses_total{job="down", instance="a", method="POST", uri="/checkout", outcome="failed"}
+        values: 0+2x30
+      - series: resilience_responses_total{job="shop", instance="a", outcome="complete"}
+        values: 0+10000x30
+      - series: resilience_responses_total{job="shop", instance="a", outcome="failed"}
+        values: 0+4x30
+      - series: resilience_slo_objective{job="shop", instance="a", sli="availability"}
+        values: 0.999+0x30
+      - series: resilience_responses_total{job="down", instance="a", outcome="complete"}
+        values: 0+0x30
+      - series: resilience_responses_total{job="down", instance="a", outcome="failed"}
+        values: 0+4x30
+      - series: resilience_slo_objective{job="down", instance="a", sli="availability"}
+        values: 0.999+0x30
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: BallastRouteIsDown
+        exp_alerts: []
+      - eval_time: 25m
+        alertname: BallastRouteIsDown
+        exp_alerts:
+          - exp_labels: {job: shop, method: POST, uri: /checkout, severity: ticket}
+            exp_annotations: {summary: "POST /checkout fails most of its responses in shop. See resilience_route_failures_total."}

@@ -1,4 +1,4 @@
-# Burn rates and alerts for a fleet, by job, for a 30-day objective.
+# Burn rates and alerts for a fleet, by job, for a 30-day objective, and both indicators by route.
 # The objectives come from the applications themselves: resilience.slo.availability and resilience.slo.completeness.
 groups:
   - name: ballast-burn-rates
@@ -68,6 +68,21 @@ groups:
             / (sum by (job) (rate(resilience_responses_total{outcome!="failed"}[3d])) > 0)
             / on (job) job_sli:resilience_error_budget:ratio{sli="completeness"}
 
+  - name: ballast-routes
+    rules:
+      - record: job_route_outcome:resilience_route_responses:rate5m
+        expr: sum by (job, method, uri, outcome) (rate(resilience_route_responses_total[5m]))
+      - record: job_route:resilience_availability:ratio_rate5m
+        expr: |
+          sum without (outcome) (job_route_outcome:resilience_route_responses:rate5m{outcome!="failed"})
+            / (sum without (outcome) (job_route_outcome:resilience_route_responses:rate5m) > 0)
+      - record: job_route:resilience_completeness:ratio_rate5m
+        expr: |
+          sum without (outcome) (job_route_outcome:resilience_route_responses:rate5m{outcome="complete"})
+            / (sum without (outcome) (job_route_outcome:resilience_route_responses:rate5m{outcome!="failed"}) > 0)
+      - record: job_route_dependency:resilience_route_failures:rate5m
+        expr: sum by (job, method, uri, dependency) (rate(resilience_route_failures_total[5m]))
+
   - name: ballast-alerts
     rules:
       - alert: BallastAvailabilityBurnsFast
@@ -95,6 +110,17 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "{{ $labels.job }} degrades more responses than its objective allows. See degraded_responses_total."
+
+      # A quiet route can be down without moving the burn rate of a busy job. In a general outage, the page is enough.
+      - alert: BallastRouteIsDown
+        expr: |
+          job_route:resilience_availability:ratio_rate5m{uri!="unmatched"} < 0.5
+          and sum by (job, method, uri) (increase(resilience_route_responses_total{outcome="failed"}[30m])) >= 10
+          unless on (job) job_sli:resilience_burn:rate5m{sli="availability"} > 14.4
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.method }} {{ $labels.uri }} fails most of its responses in {{ $labels.job }}. See resilience_route_failures_total."
 
       - alert: BallastFallbackIsBroken
         expr: sum by (job, dependency) (increase(resilience_fallbacks_broken_total[1h])) > 0

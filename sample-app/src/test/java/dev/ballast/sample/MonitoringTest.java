@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 class MonitoringTest extends RunningShop {
     private static final Path RULES = Path.of("../monitoring/prometheus-rules.yml");
     private static final Path DASHBOARD = Path.of("../monitoring/grafana-dashboard.json");
-    private static final String SELECTOR = "(?<![\\w:])((?:job_sli:)?(?:resilience|degraded)_[\\w:]+(?:\\{[^}]*})?)";
+    private static final String SELECTOR = "(?<![\\w:])((?:job_\\w+:)?(?:resilience|degraded)_[\\w:]+(?:\\{[^}]*})?)";
 
     @TempDir
     Path directory;

@@ -11,6 +11,7 @@ import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.spring.internal.actuate.operations.Rig;
 import dev.ballast.resilience.spring.internal.actuate.status.CompletenessEndpoint;
 import dev.ballast.resilience.spring.internal.server.inbound.RunningServer;
+import dev.ballast.resilience.spring.internal.server.inbound.ServerSuite;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;

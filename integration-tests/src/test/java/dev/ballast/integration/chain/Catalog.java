@@ -7,9 +7,8 @@ import dev.ballast.resilience.annotation.TimeLimit;
 import dev.ballast.resilience.spring.BallastGrpc;
 import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
-import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.ManagedChannelBuilder;
 import io.grpc.stub.ClientCalls;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.annotation.EnableCaching;
@@ -80,8 +79,8 @@ class Catalog {
         Products(RestClient.Builder clients, BallastGrpc grpc, Environment environment) {
             client =
                     clients.baseUrl(environment.getRequiredProperty("leaf.url")).build();
-            channel = NettyChannelBuilder.forAddress(new InetSocketAddress(
-                            "127.0.0.1", environment.getRequiredProperty("leaf.rpc", Integer.class)))
+            channel = ManagedChannelBuilder.forAddress(
+                            "127.0.0.1", environment.getRequiredProperty("leaf.rpc", Integer.class))
                     .intercept(grpc.clientInterceptor())
                     .usePlaintext()
                     .build();

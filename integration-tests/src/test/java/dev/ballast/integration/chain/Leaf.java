@@ -5,19 +5,21 @@ import dev.ballast.resilience.annotation.Degradable;
 import dev.ballast.resilience.annotation.Dependency;
 import dev.ballast.resilience.spring.BallastGrpc;
 import io.grpc.Server;
+import io.grpc.ServerBuilder;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
-import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.ServerCalls;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Profile;
 import org.springframework.http.ResponseEntity;
+import org.springframework.util.ClassUtils;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
@@ -33,9 +35,9 @@ class Leaf implements AutoCloseable {
 
     private final Reviews reviews;
 
-    Leaf(Reviews reviews, BallastGrpc grpc) throws IOException {
+    Leaf(Reviews reviews, BallastGrpc grpc) throws IOException, ReflectiveOperationException {
         this.reviews = reviews;
-        rpc = NettyServerBuilder.forAddress(new InetSocketAddress("127.0.0.1", 0))
+        rpc = onLoopback()
                 .intercept(grpc.serverInterceptor())
                 .addService(ServerServiceDefinition.builder("shop.Stock")
                         .addMethod(StockService.RESERVE, ServerCalls.asyncUnaryCall((sku, response) -> {
@@ -49,6 +51,15 @@ class Leaf implements AutoCloseable {
                         .build())
                 .build()
                 .start();
+    }
+
+    /** Only Netty's builder takes an address. It is shaded on Boot 3, and not on Boot 4. */
+    private static ServerBuilder<?> onLoopback() throws ReflectiveOperationException {
+        String plain = "io.grpc.netty.NettyServerBuilder";
+        return (ServerBuilder<?>)
+                Class.forName(ClassUtils.isPresent(plain, null) ? plain : "io.grpc.netty.shaded." + plain)
+                        .getMethod("forAddress", SocketAddress.class)
+                        .invoke(null, new InetSocketAddress("127.0.0.1", 0));
     }
 
     @GetMapping("/items/{sku}")

@@ -87,15 +87,13 @@ class ShopPageTest extends RunningShop {
     void anOrderWhoseAnswerWasLostKeepsItsKeyThroughAnotherOrderAndAReload() {
         Shopper shopper = new Shopper(chromium, shop.url("/"), 1280);
         Page page = shopper.page;
-        page.route(
-                "**/orders",
-                route -> {
-                    route.fetch();
-                    route.abort();
-                },
-                new Page.RouteOptions().setTimes(1));
+        page.route("**/orders", route -> {
+            route.fetch();
+            route.abort();
+        });
         shopper.clicksBuy(1);
         assertThat(shopper.order).containsText("not confirmed");
+        page.unroute("**/orders");
 
         page.click("#next");
         shopper.buy.click();
@@ -195,14 +193,16 @@ class ShopPageTest extends RunningShop {
     void theLastChoiceOfASwitchWinsOverASlowerOneBeforeIt() {
         Shopper shopper = new Shopper(chromium, shop.url("/"), 1280);
         Page page = shopper.page;
-        List<Route> slow = new ArrayList<>();
-        page.route("**/stubs/reviews", slow::add, new Page.RouteOptions().setTimes(1));
+        List<Route> held = new ArrayList<>();
+        page.route("**/stubs/reviews", held::add);
 
         page.check("#reviews-error");
-        page.waitForCondition(() -> !slow.isEmpty());
+        page.waitForCondition(() -> !held.isEmpty());
         page.check("#reviews-slow");
-        page.waitForResponse(
-                response -> "{\"mode\":\"slow\"}".equals(response.request().postData()), slow.get(0)::resume);
+        assertThat(held).as("the second choice waits for the first").hasSize(1);
+        held.get(0).resume();
+        page.waitForCondition(() -> held.size() == 2);
+        page.waitForResponse("**/stubs/reviews", held.get(1)::resume);
 
         assertThat(page.locator("#reviews-slow")).isChecked();
         assertThat(shop.get("/stubs/reviews").text()).contains("slow");

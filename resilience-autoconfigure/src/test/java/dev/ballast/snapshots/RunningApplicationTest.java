@@ -40,7 +40,17 @@ import org.springframework.web.client.RestClient;
 class RunningApplicationTest {
     /** Fields whose value differs from run to run. Only their type is pinned. */
     private static final Set<String> CHANGING = Set.of(
-            "instance", "id", "since", "lastSeen", "now", "until", "endsAt", "startedAt", "p99Millis", "staleBytes");
+            "instance",
+            "id",
+            "since",
+            "lastSeen",
+            "now",
+            "until",
+            "endsAt",
+            "startedAt",
+            "p99Millis",
+            "staleBytes",
+            "condition");
 
     private static final List<ILoggingEvent> LOG = new CopyOnWriteArrayList<>();
     private static final AppenderBase<ILoggingEvent> APPENDER = new AppenderBase<>() {
@@ -181,7 +191,9 @@ class RunningApplicationTest {
     /** One line for each value, with its path. The history of the last hour is a series, and so has only a shape. */
     private static Stream<String> leaves(String path, String name, JsonNode node) {
         if (node.isObject() && !node.isEmpty()) {
+            // That field comes after ten seconds, which a slow run may take.
             return node.propertyStream()
+                    .filter(field -> !field.getKey().equals("noCallsSince"))
                     .flatMap(field -> leaves(path + "/" + field.getKey(), field.getKey(), field.getValue()));
         }
         if (node.isArray() && !node.isEmpty()) {

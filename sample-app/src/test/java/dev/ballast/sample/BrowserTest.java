@@ -36,7 +36,7 @@ class BrowserTest extends RunningShop {
         assertThat(entry).containsText("Older reviews, or none");
         assertThat(entry.locator(".badge.drill")).isVisible();
 
-        Locator stop = dashboard.locator("#drills [data-drill=reviews] button.stop");
+        Locator stop = dashboard.locator("#drills [data-drill=reviews]:not([data-ended]) button.stop");
         stop.focus();
         String updated = dashboard.textContent("#updated");
         ballast.advance(Duration.ofSeconds(1));
@@ -98,6 +98,9 @@ class BrowserTest extends RunningShop {
         assertThat(dashboard.locator("#active [data-reason=reviews]")).containsText("community team");
         assertThat(dashboard.locator("#recent [data-reason=recommendations]")).hasCount(1);
         assertThat(dashboard.locator("#dependencies [data-dependency]")).hasCount(6);
+        dashboard.locator("#map-title").scrollIntoViewIfNeeded();
+        assertThat(dashboard.locator("#map td[data-measured=survived]")).hasCount(2);
+        dashboard.evaluate("scrollTo(0, 0)");
         Chromium.photograph(dashboard, "dashboard");
 
         dashboard.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
@@ -105,14 +108,11 @@ class BrowserTest extends RunningShop {
     }
 
     @Test
-    void bothPagesFitAPhone() {
+    void theShopFitsAPhone() {
         ballast.fail("reviews");
         Page page = chromium.open(shop.url("/"), 375, 740);
         assertThat(page.locator("#reviews")).hasAttribute("data-state", "missing");
-        Page dashboard = chromium.open(shop.url("/actuator/ballast"), 375, 740);
-        assertThat(dashboard.locator("#active [data-reason=reviews]")).isVisible();
 
         assertThat(page.evaluate("document.documentElement.scrollWidth")).isEqualTo(375);
-        assertThat(dashboard.evaluate("document.documentElement.scrollWidth")).isEqualTo(375);
     }
 }

@@ -10,7 +10,6 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.ledger.observation.Finding;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -173,12 +172,8 @@ class DashboardChangesTest extends RunningShop {
         return page;
     }
 
-    /** Returns once a refresh has been drawn. */
     private void refresh(Page dashboard) {
-        String updated = dashboard.textContent("#updated");
-        ballast.advance(Duration.ofSeconds(1));
-        dashboard.clock().fastForward(2000);
-        assertThat(dashboard.locator("#updated")).not().hasText(updated);
+        new Dashboard(dashboard, this).refresh();
     }
 
     private void override(String dependency, String setting, String value) {

@@ -8,63 +8,27 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import dev.ballast.resilience.Ballast;
 import dev.ballast.resilience.Guard;
-import dev.ballast.resilience.annotation.Degradable;
-import dev.ballast.resilience.annotation.Dependency;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Import;
-import org.springframework.security.web.csrf.CsrfFilter;
-import org.springframework.security.web.csrf.HttpSessionCsrfTokenRepository;
-import org.springframework.test.context.TestPropertySource;
 
-/** The dashboard under a context path and behind a CSRF check, with names and runbooks that must not be taken for markup. */
-@Import({MarkupTest.OddlyNamed.class, MarkupTest.Csrf.class})
-@TestPropertySource(
-        properties = {
-            "server.servlet.context-path=/shop",
-            "resilience.dependencies.payment.blocked=true",
-            "resilience.dependencies.reviews.runbook=javascript:document.title='ran'",
-            "resilience.dependencies.reviews.user-sees=<b class=injected>less</b>",
-            "resilience.dependencies.recommendations.runbook=<i class=injected>wiki</i>",
-            "resilience.dependencies.personalization.runbook=http://127.0.0.1/runbook"
-        })
+/** Names and runbooks that must not be taken for markup, and states that the shop itself never gets into. */
 @Tag("slow")
-class MarkupTest extends RunningShop {
-    private static final String NAME = "<img class=injected src=x onerror=document.title='ran'>";
-
-    @Dependency(NAME)
-    static class OddlyNamed {
-        @Degradable
-        Optional<String> call() {
-            throw new IllegalStateException("<u class=injected>down</u>");
-        }
-    }
-
-    static class Csrf {
-        @Bean
-        CsrfFilter csrfFilter() {
-            CsrfFilter filter = new CsrfFilter(new HttpSessionCsrfTokenRepository());
-            filter.setRequireCsrfProtectionMatcher(request ->
-                    request.getRequestURI().contains("/actuator/") && CsrfFilter.DEFAULT_CSRF_MATCHER.matches(request));
-            return filter;
-        }
-    }
-
+class MarkupTest extends OddShop {
     @RegisterExtension
     final Chromium chromium = new Chromium();
 
     @Test
-    void markupStaysTextAndOnlyWebAddressesBecomeLinks(@Autowired OddlyNamed oddlyNamed) {
+    void markupStaysTextAndOnlyWebAddressesBecomeLinks(@Autowired OddlyNamed oddlyNamed, @Autowired MoreRoutes routes) {
         ballast.fail("reviews");
         ballast.fail("recommendations");
         ballast.fail("personalization");
         shop.get("/products/sku-1");
-        oddlyNamed.call();
+        routes.answer("/<em class=injected>", () -> oddlyNamed.call().orElse("less"));
+        assertThat(shop.get("/%3Cem%20class=injected%3E").text()).isEqualTo("less");
+        inFlight.awaitNone();
 
         Page dashboard = chromium.open(shop.url("/actuator/ballast"), 1280, 860);
 
@@ -75,6 +39,12 @@ class MarkupTest extends RunningShop {
         assertThat(dashboard.locator("#active")).containsText("<i class=injected>wiki</i>");
         assertThat(dashboard.locator("#active")).containsText("javascript:document.title='ran'");
         assertThat(dashboard.locator("#active a.runbook")).hasAttribute("href", "http://127.0.0.1/runbook");
+
+        assertThat(dashboard.locator("#routes")).containsText("GET /<em class=injected>");
+        dashboard.click("nav [href='#map-title']");
+        dashboard.locator("#map thead").getByText(NAME).click();
+        assertThat(dashboard.locator("#selection li[data-measured]")).containsText("GET /<em class=injected>");
+        dashboard.keyboard().press("Escape");
 
         Panel panel = Panel.open(dashboard, NAME);
         assertThat(dashboard.locator("#details-title")).hasText(NAME);

@@ -9,6 +9,11 @@ import com.microsoft.playwright.Page;
 record Panel(Page page) {
 
     static Panel open(Page dashboard, String dependency) {
+        assertThat(dashboard.locator("#updated")).not().isEmpty();
+        Locator more = dashboard.locator("#more-dependencies[aria-expanded=false]");
+        if (more.isVisible()) {
+            more.click();
+        }
         dashboard
                 .locator("#dependencies")
                 .getByText(dependency, new Locator.GetByTextOptions().setExact(true))

@@ -16,6 +16,7 @@ let panel;
 
 export function wireControls(refreshPage) {
   refresh = refreshPage;
+  for (const id of ['block-duration', 'override-duration']) byId(id).append(byId('durations').content.cloneNode(true));
   byId('block').addEventListener('click', () => act(block));
   byId('unblock').addEventListener('click', () => act(unblock));
   byId('override-setting').addEventListener('change', showHint);

@@ -1,105 +1,56 @@
-// Asks for the state every two seconds, and shows it.
+// Asks for the state every two seconds, and shows it. It keeps no history: all that it says of health is the server's word.
 
+import {showCards, showRecent} from './cards.js';
 import {allowChanges, refreshDetails, wireDetails} from './details.js';
-import {byId, h, read, show} from './dom.js';
+import {byId, firstFew, h, read, show} from './dom.js';
 import {showDrills, wireDrills} from './drills.js';
-import {pointedControl, steadily, wirePointer} from './pointer.js';
+import {headline, showHeadline} from './headline.js';
+import {refreshMap, wireMap} from './map.js';
+import {pointedControl, steadily, steadyOrder, wirePointer} from './pointer.js';
+import {showRoutes} from './routes.js';
+import {refreshSelection, wireSelection} from './selection.js';
 import * as view from './views.js';
-import {clock, span} from './words.js';
+import {clock, count, span} from './words.js';
 
 const PERIOD_MS = 2000;
-const TREND_MS = 10_000;
-const MAX_RECENT = 6;
-const WORST_FIRST = ['Failing', 'Blocked', 'Degraded', 'Recovering', 'Errors', 'Healthy', 'Unused'];
+const FIRST_DEPENDENCIES = 15;
 
-let history = [];
-let order = [];
+const inTableOrder = steadyOrder(dependency => dependency.name);
 let timer;
 let asked = 0;
-let lastAnswer;
-
-function totalsOf({state: {calls}}) {
-  return {calls: Object.values(calls).reduce((sum, next) => sum + next, 0), failed: calls.failure + calls.rejected};
-}
-
-/** What each dependency's counts gained in the last seconds. Another instance may answer next, with other counts. */
-function trends(state) {
-  const run = state.slo.instance + state.slo.since;
-  const at = Date.parse(state.now);
-  const totals = new Map(state.dependencies.map(dependency => [dependency.name, totalsOf(dependency)]));
-  history = [...history.filter(past => Math.abs(at - past.at) <= TREND_MS).slice(-20), {run, at, totals}];
-  const oldest = history.find(past => past.run === run).totals;
-  return name => {
-    const now = totals.get(name);
-    const then = oldest.get(name) ?? now;
-    return {calls: now.calls - then.calls, failed: now.failed - then.failed};
-  };
-}
-
-/** A call that ends in a 404 has failed too, so errors alone raise no alarm: responses must fail as well. */
-function conditionOf(dependency, trend, state) {
-  const breaker = dependency.state.breaker?.state;
-  const degraded = state.degradations.active.some(entry => entry.dependency === dependency.name);
-  const errors = trend.failed > trend.calls / 20;
-  if ((errors && view.responsesFail(state)) || (breaker === 'open' && !degraded && !dependency.hasFallback)) return 'Failing';
-  if (dependency.state.blocked) return 'Blocked';
-  if (degraded || breaker === 'open') return 'Degraded';
-  if (breaker === 'half-open') return 'Recovering';
-  if (errors) return 'Errors';
-  return totalsOf(dependency).calls ? 'Healthy' : 'Unused';
-}
-
-/** While the pointer is on a name, the rows keep their places. */
-function inTableOrder(rows) {
-  if (!pointedControl()?.closest('#dependencies')) order = rows.map(row => row.dependency.name);
-  const places = new Map(order.map((name, place) => [name, place]));
-  const placeOf = row => places.get(row.dependency.name) ?? order.length;
-  return [...rows].sort((one, other) => placeOf(one) - placeOf(other));
-}
-
-function headline(state, text, ...detail) {
-  byId('headline').dataset.state = state;
-  document.body.classList.toggle('offline', state === 'offline');
-  document.title = `${text} · Ballast`;
-  show('verdict', text);
-  show('traffic', ...detail);
-}
+let latest;
 
 function render(state) {
-  const {now, slo, shedding, findings, degradations: {active, recent}} = state;
-  const trendOf = trends(state);
-  const rows = state.dependencies
-    .map(dependency => ({dependency, condition: conditionOf(dependency, trendOf(dependency.name), state)}))
-    .sort((one, other) => WORST_FIRST.indexOf(one.condition) - WORST_FIRST.indexOf(other.condition));
-  const failing = rows.filter(row => row.condition === 'Failing').map(row => row.dependency);
-  const verdict = view.verdict(state, failing);
+  const {now, slo, shedding, findings, allFindings} = state;
   const refused = findings.filter(({code}) => code === 'change-refused');
   const changes = state.dependencies.flatMap(dependency => view.changeRows(dependency, now));
 
-  headline(verdict.state, verdict.text, view.traffic(state));
+  showHeadline(state);
   show('identity', state.application && h('span', null, state.application), h('span.quiet', null, slo.instance));
   show('updated', `Updated ${clock(now)}`);
   byId('refused-section').hidden = !refused.length;
   show('refused', refused.map(view.findingRow));
+  byId('active-section').hidden = !showCards(state);
+  byId('routes-section').hidden = !showRoutes(state);
   byId('changes-section').hidden = !changes.length;
   show('changes', changes);
-  byId('active-section').hidden = !active.length && !failing.length;
-  show('active',
-    failing.map(dependency => view.failingCard(dependency, trendOf(dependency.name))),
-    active.map(entry => view.activeCard(entry, now)));
   show('scope', `this instance only, since its start ${span(slo.since, now)} ago`);
   show('objectives', view.objectiveCard('availability', state), view.objectiveCard('completeness', state));
   show('shedding', shedding && view.serverLoad(shedding));
-  show('dependencies', rows.length
-    ? inTableOrder(rows).map(({dependency, condition}) => view.dependencyRow(dependency, dependency.state.blocked ? 'Blocked' : condition, totalsOf(dependency)))
-    : h('tr', null, h('td.quiet', {colspan: 9}, 'None yet. Annotate a method, and its dependency appears here.')));
-  show('recent', recent.length
-    ? recent.slice(0, MAX_RECENT).map(entry => view.recentRow(entry, now))
-    : h('li.quiet', null, 'No degradation has ended yet.'));
+  showDependencies(state);
+  showRecent(state);
   byId('findings-section').hidden = !findings.length;
-  show('findings', findings.map(view.findingRow));
+  show('findings', findings.map(view.findingRow),
+    allFindings > findings.length && h('li.quiet', null, `and ${count(allFindings - findings.length)} more, which the resilience endpoint lists`));
   showDrills(state);
   allowChanges(state.overridesHref);
+}
+
+function showDependencies({dependencies}) {
+  const rows = inTableOrder([...dependencies].sort(view.worstFirst), pointedControl()?.closest('#dependencies'));
+  show('dependencies',
+    firstFew('more-dependencies', rows, FIRST_DEPENDENCIES).map(view.dependencyRow),
+    !rows.length && h('tr', null, h('td.quiet', {colspan: 9}, 'None yet. Annotate a method, and its dependency appears here.')));
 }
 
 async function refresh() {
@@ -110,19 +61,29 @@ async function refresh() {
   if (turn !== asked) return;
   timer = setTimeout(refresh, PERIOD_MS);
   steadily(document.querySelector('main'), document.scrollingElement, () => showAnswer(answer));
+  refreshSelection(latest);
 }
 
 function showAnswer(answer) {
   if (answer instanceof Error) {
     headline('offline', 'This instance does not answer',
-      lastAnswer && `What you see below is from ${clock(lastAnswer)}. `, `Trying again (${answer.message}).`);
+      latest && `What you see below is from ${clock(latest.now)}. `, `Trying again (${answer.message}).`);
   } else {
-    lastAnswer = answer.now;
+    latest = answer;
     render(answer);
+    refreshMap(answer);
   }
 }
 
+document.querySelectorAll('button.more').forEach(button => button.addEventListener('click', () => {
+  button.ariaExpanded = String(button.ariaExpanded !== 'true');
+  showCards(latest);
+  showRoutes(latest);
+  showDependencies(latest);
+}));
 wirePointer();
 wireDetails(refresh);
 wireDrills(refresh);
-refresh();
+wireSelection();
+// Until the first answer has filled the page, the map is in view wherever it will be.
+refresh().then(wireMap);

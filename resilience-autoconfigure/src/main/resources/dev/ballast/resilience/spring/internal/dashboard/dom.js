@@ -25,6 +25,14 @@ export function show(id, ...children) {
   patch(byId(id), h('div', null, ...children));
 }
 
+/** The first few items, or all if the button with this id has asked for them. It is hidden where it would do nothing. */
+export function firstFew(id, items, few) {
+  const all = byId(id).ariaExpanded === 'true';
+  byId(id).hidden = items.length <= few;
+  show(id, all ? 'Show fewer' : `Show ${items.length - few} more`);
+  return all ? items : items.slice(0, few);
+}
+
 function patch(parent, wanted) {
   const next = [...wanted.childNodes];
   const keys = new Set(next.map(keyOf));

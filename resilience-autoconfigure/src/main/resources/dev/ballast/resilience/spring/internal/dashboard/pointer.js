@@ -21,6 +21,16 @@ export function wirePointer() {
 
 export const pointedControl = () => pointer && document.elementFromPoint(...pointer)?.closest('button, select, input, a');
 
+/** Makes a function that passes on a list, or that sorts it as it was before for as long as it is `inUse`. */
+export function steadyOrder(nameOf) {
+  let places = new Map();
+  return (items, inUse) => {
+    if (!inUse) places = new Map(items.map((item, place) => [nameOf(item), place]));
+    const placeOf = item => places.get(nameOf(item)) ?? places.size;
+    return [...items].sort((one, other) => placeOf(one) - placeOf(other));
+  };
+}
+
 /** Draws, and keeps a control of `content` under the pointer: by scrolling, and by a margin where that is not enough. */
 export function steadily(content, scroller, draw) {
   const control = pointedControl();

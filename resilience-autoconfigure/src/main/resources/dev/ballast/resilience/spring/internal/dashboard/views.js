@@ -1,42 +1,9 @@
 // Each function turns a part of the state into elements.
 
 import {h} from './dom.js';
-import {cause, clock, count, dimension, ends, millis, names, percent, plural, span, times} from './words.js';
+import {clock, count, ends, millis, percent, plural, times} from './words.js';
 
-const drillMark = drill => drill && h('span.badge.drill', null, 'Drill');
-
-function runbook(text) {
-  if (!text) return null;
-  // A web address, or a path on this server. A browser takes //host and /\host for another server.
-  return /^(https?:\/\/|\/(?![/\\]))\S+$/i.test(text)
-    ? h('a.runbook', {href: text, target: '_blank', rel: 'noopener noreferrer'}, 'Open runbook')
-    : h('span.runbook', null, `Runbook: ${text}`);
-}
-
-export const responsesFail = ({lastMinute, slo}) => lastMinute.failed > lastMinute.total * (1 - slo.availability.objective);
-
-const blockedNames = ({dependencies}) => dependencies.filter(({state}) => state.blocked).map(({name}) => name);
-
-/** The few words for whoever reads nothing else. */
-export function verdict(state, failing) {
-  const reasons = [...new Set(state.degradations.active.map(entry => entry.reason))];
-  if (failing.length) return {state: 'failing', text: `Failing: ${names(failing.map(({name}) => name))}`};
-  if (responsesFail(state)) return {state: 'failing', text: 'Responses failed in the last minute'};
-  if (reasons.length) return {state: 'degraded', text: `Degraded: ${names(reasons)}`};
-  const blocked = blockedNames(state);
-  return blocked.length
-    ? {state: 'degraded', text: `Blocked: ${names(blocked)}`}
-    : {state: 'ok', text: 'Nothing is degraded'};
-}
-
-export function traffic({lastMinute: {total, degraded, failed}, drills}) {
-  const share = part => (part ? percent(part / total, part < total / 10 ? 1 : 0) : 'none');
-  const sentence = total
-    ? `Of ${plural(total, 'response')} in the last minute, ${share(degraded)} degraded and ${share(failed)} failed.`
-    : 'No responses in the last minute.';
-  const drilled = drills.active.map(drill => drill.dependency);
-  return [sentence, drilled.length > 0 && h('span.badge.drill', null, `Drill on ${names(drilled)}`)];
-}
+export const drillMark = drill => drill && h('span.badge.drill', null, 'Drill');
 
 export function serverLoad({inFlight, limit, unlimited, queued, shed, wouldHaveShed}) {
   const load = `server: ${inFlight}${unlimited ? '' : ` of ${limit}`} requests in flight`;
@@ -45,47 +12,7 @@ export function serverLoad({inFlight, limit, unlimited, queued, shed, wouldHaveS
     : `${load}; observing: would have shed ${count(wouldHaveShed)}`;
 }
 
-const action = about => (about.owner || about.runbook)
-  && h('div.action', null, h('span.quiet', null, about.owner && `Owner: ${about.owner}`), runbook(about.runbook));
-
 export const fact = (term, ...value) => h('div', null, h('dt', null, term), h('dd', null, ...value));
-
-export function activeCard(entry, now) {
-  const key = JSON.stringify([entry.reason, entry.dependency ?? entry.dimension]);
-  return h('article.panel.card', {'data-key': key, 'data-reason': entry.reason},
-    h('div.title', null,
-      h('h3', null, entry.reason),
-      Object.keys(entry.byDimension).map(lost => h('span.badge.warn', null, dimension(lost))),
-      drillMark(entry.drill)),
-    entry.userSees && h('p.sees', null, entry.userSees),
-    h('dl', null,
-      fact('Cause', cause(entry.cause), entry.dependency && entry.dependency !== entry.reason && ` (${entry.dependency})`),
-      fact('For', span(entry.since, now), h('span.quiet', null, ` since ${clock(entry.since)}, ${plural(entry.count, 'call')}`))),
-    action(entry));
-}
-
-function causeOf({blocked, breaker}) {
-  if (blocked) return 'blocked';
-  return breaker?.state === 'open' ? 'breaker-open' : 'error';
-}
-
-/** For a dependency whose failures reach its callers, which no degradation tells of. */
-export function failingCard(dependency, trend) {
-  return h('article.panel.card.bad', {'data-key': dependency.name, 'data-failing': dependency.name},
-    h('div.title', null, h('h3', null, dependency.name), h('span.badge.bad', null, 'Failing'), drillMark(dependency.state.drill)),
-    dependency.userSees && h('p.sees', null, dependency.userSees),
-    h('dl', null,
-      fact('Cause', cause(causeOf(dependency.state))),
-      trend.calls > 0 && fact('Just now', `${count(trend.failed)} of ${plural(trend.calls, 'call')} failed`)),
-    action(dependency));
-}
-
-export function recentRow(entry, now) {
-  return h('li', {'data-reason': entry.reason},
-    h('span.grow', null, h('strong', null, entry.reason), ' ', drillMark(entry.drill), ' ',
-      h('span.quiet', null, `${dimension(entry.dimension)} for ${span(entry.since, entry.until)}, ${plural(entry.count, 'call')}`)),
-    h('span.quiet', {title: clock(entry.until)}, `${span(entry.until, now)} ago`));
-}
 
 const INDICATORS = {
   availability: {title: 'Availability', bad: 'failed', tone: 'bad', all: minute => minute.total},
@@ -107,7 +34,13 @@ export function objectiveCard(name, {slo, lastHour}) {
     chart(INDICATORS[name], lastHour, 1 - objective),
     h('div.axis', null, h('span', null, '1 h ago'), h('span', null, `share ${bad} each minute`), h('span', null, 'now')),
     h('dl.burn', null,
-      Object.entries(burnRates).map(([window, rate]) => fact(`Burn ${window}`, h(rate > 1 ? `span.${tone}` : 'span', null, times(rate))))));
+      Object.entries(burnRates).map(([window, rate]) => fact(`Burn ${window}`, h(rate > 1 ? `span.${tone}` : 'span', null, times(rate))))),
+    name === 'completeness' && commonest(slo.byReason));
+}
+
+function commonest(byReason) {
+  const reasons = Object.entries(byReason).sort(([, one], [, other]) => other - one).map(([reason, responses]) => `${reason} (${count(responses)})`);
+  return reasons.length > 0 && h('p.note.quiet', null, `Most often degraded by ${reasons.join(', ')}`);
 }
 
 function bar(share, tone) {
@@ -144,7 +77,31 @@ const bulkhead = state => state && h('span.gauge', null,
   bar(state.inUse / state.limit, state.inUse >= state.limit ? 'bad' : 'good'),
   `${state.inUse} / ${state.limit}${state.queued ? ` +${state.queued}` : ''}`);
 
-const STATES = {Blocked: 'bad', Failing: 'bad', Degraded: 'warn', Recovering: 'warn', Errors: 'warn', Healthy: 'good', Unused: 'quiet'};
+/** The server's words, worst first. The last two rank the same, or rows would change places at each pause in traffic. */
+const CONDITIONS = {
+  failing: {rank: 0, tone: 'bad', word: 'Failing', past: 'was failing'},
+  blocked: {rank: 1, tone: 'bad', word: 'Blocked'},
+  degraded: {rank: 2, tone: 'warn', word: 'Degraded', past: 'was degraded'},
+  incomplete: {rank: 3, tone: 'warn', word: 'Up, but incomplete', past: 'was up, but incomplete'},
+  unblocked: {rank: 4, tone: 'warn', word: 'Unblocked', past: 'was blocked'},
+  errors: {rank: 5, tone: 'warn', word: 'Errors', past: 'its last call failed'},
+  healthy: {rank: 6, tone: 'good', word: 'Healthy'},
+  'no-calls': {rank: 6, tone: 'quiet', word: 'No calls yet'},
+};
+
+export const worstFirst = (one, other) => CONDITIONS[one.condition].rank - CONDITIONS[other.condition].rank;
+
+const allCalls = ({calls}) => Object.values(calls).reduce((sum, next) => sum + next, 0);
+
+export function conditionOf({condition, noCallsSince, state}) {
+  const {tone, word, past} = CONDITIONS[condition];
+  const dot = text => h(`span.dot.${tone}`, null, text);
+  if (noCallsSince && condition !== 'blocked') return h('span', null, dot(`No calls since ${clock(noCallsSince)}`), past && h('small.aside', null, past));
+  // Calls were made, but a block, the shedder or a deadline turned them away.
+  return dot(condition === 'no-calls' && allCalls(state) ? 'No answer lately' : word);
+}
+
+export const cell = (label, value, kind = 'td') => h(value ? kind : `${kind}.none`, {'data-label': label}, value || '–');
 
 const opener = name => h('button.name', {type: 'button', 'data-open': name, 'aria-haspopup': 'dialog'}, name);
 
@@ -157,12 +114,12 @@ function wouldHave({observing, observed = {}}) {
   return h('small.aside', null, 'observing', done.length > 0 && `: would have ${done.map(([what, calls]) => `${what} ${count(calls)}`).join(', ')}`);
 }
 
-export function dependencyRow({name, criticality, state}, condition, totals) {
-  const cell = (label, value, kind = 'td') => h(value ? kind : `${kind}.none`, {'data-label': label}, value || '–');
+export function dependencyRow(dependency) {
+  const {name, criticality, state} = dependency;
   return h('tr', {'data-key': name, 'data-dependency': name},
     h('th', {scope: 'row'}, opener(name), ' ', h('small', null, criticality)),
     h('td.condition', null,
-      h(`span.dot.${STATES[condition]}`, null, condition), ' ', drillMark(state.drill),
+      conditionOf(dependency), ' ', state.drill && h('span.badge.drill', null, 'Drill runs'),
       state.throttle?.probability > 0 && h('span.warn', null, ` throttling ${percent(state.throttle.probability)}`),
       state.rateLimit?.mode === 'local' && h('small.aside', null, h('span.warn', null, `Redis is away: 1/${state.rateLimit.instances} of the shared rate`)),
       wouldHave(state)),
@@ -170,9 +127,9 @@ export function dependencyRow({name, criticality, state}, condition, totals) {
     cell('Bulkhead', bulkhead(state.bulkhead)),
     cell('p99', state.latency?.samples > 0 && millis(state.latency.p99Millis), 'td.number'),
     cell('Retries left', state.budget && (state.budget.enabled === false ? 'no limit' : count(state.budget.left)), 'td.number'),
-    cell('Calls', count(totals.calls), 'td.number'),
+    cell('Calls', count(allCalls(state)), 'td.number'),
     cell('Degraded', count(state.calls.degraded), 'td.number'),
-    cell('Failed', count(totals.failed), 'td.number'));
+    cell('Failed', count(state.calls.failure + state.calls.rejected), 'td.number'));
 }
 
 export const overrideText = ({setting, value, by, until}, now) => [

@@ -1,20 +1,24 @@
 // Numbers, times and causes as people read them.
 
+const HALF_A_DAY_MS = 12 * 3600_000;
+
+// What is happening, and what was.
 const CAUSES = new Map([
-  ['error', 'Calls fail'],
-  ['timeout', 'Calls time out'],
-  ['refused', 'It refuses the calls'],
-  ['breaker-open', 'Its breaker is open'],
-  ['bulkhead-full', 'Its bulkhead is full'],
-  ['throttled', 'Calls are throttled'],
-  ['rate-limited', 'Over its rate limit'],
-  ['pool-full', 'No thread is free for it'],
-  ['shed', 'Skipped under overload'],
-  ['blocked', 'A block rejects the calls'],
-  ['drill', 'Switched off by a drill'],
-  ['deadline-exhausted', 'No time was left'],
-  ['unknown-result', 'The outcome is unknown'],
-  ['application', 'Noted by the application'],
+  ['error', ['Calls fail', 'Calls failed']],
+  ['timeout', ['Calls time out', 'Calls timed out']],
+  ['refused', ['It refuses the calls', 'It refused the calls']],
+  ['breaker-open', ['Its breaker is open', 'Its breaker was open']],
+  ['bulkhead-full', ['Its bulkhead is full', 'Its bulkhead was full']],
+  ['throttled', ['Calls are throttled', 'Calls were throttled']],
+  ['rate-limited', ['Over its rate limit']],
+  ['pool-full', ['No thread is free for it', 'No thread was free for it']],
+  ['shed', ['Skipped under overload']],
+  ['blocked', ['A block rejects the calls', 'A block rejected the calls']],
+  ['drill', ['Switched off by a drill', 'Switched off']],
+  ['deadline-exhausted', ['No time was left']],
+  ['unknown-result', ['The outcome is unknown', 'The outcome was unknown']],
+  ['application', ['Noted by the application']],
+  ['downstream', ['Reported from down the chain']],
 ]);
 
 const DIMENSIONS = new Map([
@@ -25,13 +29,15 @@ const DIMENSIONS = new Map([
   ['COVERAGE', 'Partial'],
 ]);
 
-export const cause = word => CAUSES.get(word) ?? word;
+export const cause = word => CAUSES.get(word)?.[0] ?? word;
+
+export const pastCause = word => CAUSES.get(word)?.at(-1) ?? word;
 
 export const dimension = word => DIMENSIONS.get(word) ?? word;
 
 export const count = number => number.toLocaleString('en');
 
-export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
+export const plural = (number, noun, nouns = `${noun}s`) => `${count(number)} ${number === 1 ? noun : nouns}`;
 
 /** Never rounds to 0% or 100% what is not. */
 export function percent(ratio, digits = 0) {
@@ -51,7 +57,14 @@ export function span(from, to) {
   return hours < 48 ? `${hours} h ${minutes % 60} min` : `${Math.floor(hours / 24)} days`;
 }
 
-export const clock = instant => new Date(instant).toLocaleTimeString([], {hour12: false});
+/** With the day, if that could be taken for another. */
+export function clock(instant) {
+  const date = new Date(instant);
+  const time = date.toLocaleTimeString([], {hourCycle: 'h23'});
+  return Math.abs(Date.now() - date) < HALF_A_DAY_MS ? time : `${date.toLocaleDateString([], {day: 'numeric', month: 'short'})} ${time}`;
+}
+
+export const latest = instants => instants.filter(Boolean).sort().at(-1);
 
 /** An override that others need is kept beyond its end. */
 export const ends = (until, now) => (Date.parse(until) < Date.parse(now) ? `was due to end at ${clock(until)}` : `ends in ${span(now, until)}, at ${clock(until)}`);

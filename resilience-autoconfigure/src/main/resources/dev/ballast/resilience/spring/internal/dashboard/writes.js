@@ -2,6 +2,9 @@
 
 import {address, h, read, show} from './dom.js';
 
+// What another instance did, or a write that had no answer, cannot be checked. So no message stays for good.
+const MESSAGE_MS = 60_000;
+
 // Another site could lay a framed page under its own, and have somebody click a button.
 const framed = window.top !== window;
 
@@ -16,11 +19,11 @@ async function csrfHeader() {
 }
 
 /** Resolves to the reply, or rejects with a sentence for the user. */
-export async function write(method, href, dependency, body) {
+export async function write(method, href, dependency, body, query = '') {
   let response;
   try {
     const headers = {'Content-Type': 'application/json', Accept: 'application/json', ...await csrfHeader()};
-    response = await fetch(address(`${href}/${encodeURIComponent(dependency)}`),
+    response = await fetch(address(`${href}/${encodeURIComponent(dependency)}${query}`),
       {method, headers, body: JSON.stringify(body), redirect: 'error', signal: AbortSignal.timeout(10_000)});
   } catch {
     throw new Error('No answer came. The page will show whether it took effect.');
@@ -39,6 +42,7 @@ function refusal(status, reply) {
 export class Message {
   #id;
   #holds;
+  #shownAt;
 
   constructor(id) {
     this.#id = id;
@@ -47,16 +51,16 @@ export class Message {
   /** It stays while `holds` accepts what the server tells. */
   tell(text, holds = () => true) {
     this.#holds = holds;
+    this.#shownAt = performance.now();
     show(this.#id, text && h('span', null, text));
   }
 
-  warn(text, holds = () => true) {
-    this.#holds = holds;
-    show(this.#id, h('span.bad', null, text));
+  warn(text, holds) {
+    this.tell(h('span.bad', null, text), holds);
   }
 
   check(state) {
-    if (this.#holds && !this.#holds(state)) this.clear();
+    if (this.#holds && (!this.#holds(state) || performance.now() - this.#shownAt > MESSAGE_MS)) this.clear();
   }
 
   clear() {

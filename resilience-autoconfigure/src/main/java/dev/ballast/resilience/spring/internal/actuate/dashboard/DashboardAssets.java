@@ -17,14 +17,20 @@ import org.springframework.util.MimeType;
 final class DashboardAssets {
     private static final String FOLDER = "dev/ballast/resilience/spring/internal/dashboard/";
     private static final List<String> FILES = List.of(
+            "cards.js",
             "controls.js",
             "dashboard.css",
             "dashboard.js",
             "details.js",
             "dom.js",
             "drills.js",
+            "headline.js",
             "icon.svg",
+            "map.css",
+            "map.js",
             "pointer.js",
+            "routes.js",
+            "selection.js",
             "views.js",
             "words.js",
             "writes.js");

@@ -34,6 +34,7 @@ public class DashboardConfiguration {
         return new DashboardEndpoint(
                 links,
                 new DashboardState(engine, drills, shedders.getIfUnique(), links, application),
-                new DependencyDetails(engine));
+                new DependencyDetails(engine),
+                new RouteMap(engine));
     }
 }

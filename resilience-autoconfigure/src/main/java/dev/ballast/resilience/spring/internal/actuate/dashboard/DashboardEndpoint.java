@@ -16,11 +16,13 @@ public final class DashboardEndpoint {
     private final DashboardLinks links;
     private final DashboardState snapshot;
     private final DependencyDetails details;
+    private final RouteMap map;
 
-    DashboardEndpoint(DashboardLinks links, DashboardState snapshot, DependencyDetails details) {
+    DashboardEndpoint(DashboardLinks links, DashboardState snapshot, DependencyDetails details, RouteMap map) {
         this.links = links;
         this.snapshot = snapshot;
         this.details = details;
+        this.map = map;
     }
 
     @ReadOperation(produces = "text/html;charset=UTF-8")
@@ -30,13 +32,22 @@ public final class DashboardEndpoint {
 
     /** Boot 3 knows an optional parameter only by Spring's own {@code Nullable}. */
     @ReadOperation(produces = {"application/json", "text/css", "text/javascript", "image/svg+xml"})
-    public WebEndpointResponse<Object> part(@Selector String part, @Nullable String dependency) {
+    public WebEndpointResponse<Object> part(
+            @Selector String part, @Nullable String dependency, @Nullable String route, @Nullable String filter) {
         return switch (part) {
             case "state" -> new WebEndpointResponse<>(snapshot.take(), MimeTypeUtils.APPLICATION_JSON);
             case "details" -> details(dependency);
+            case "map" -> new WebEndpointResponse<>(map(dependency, route, filter), MimeTypeUtils.APPLICATION_JSON);
             case "csrf" -> new WebEndpointResponse<>(CsrfTokens.header(), MimeTypeUtils.APPLICATION_JSON);
             default -> DashboardAssets.file(part);
         };
+    }
+
+    private JsonFields map(@Nullable String dependency, @Nullable String route, @Nullable String filter) {
+        if (route != null) {
+            return map.ofRoute(route);
+        }
+        return dependency == null ? map.matching(filter == null ? "" : filter) : map.ofDependency(dependency);
     }
 
     private WebEndpointResponse<Object> details(@Nullable String dependency) {

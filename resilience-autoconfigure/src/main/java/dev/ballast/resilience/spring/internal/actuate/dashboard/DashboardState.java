@@ -2,18 +2,22 @@ package dev.ballast.resilience.spring.internal.actuate.dashboard;
 
 import dev.ballast.resilience.Importance;
 import dev.ballast.resilience.internal.engine.Engine;
+import dev.ballast.resilience.internal.ledger.DependencyHealth;
 import dev.ballast.resilience.internal.ledger.Ledger;
+import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.overload.shedding.Shedder;
 import dev.ballast.resilience.spring.internal.actuate.drill.Drills;
 import dev.ballast.resilience.spring.internal.actuate.drill.DrillsEndpoint;
 import dev.ballast.resilience.spring.internal.actuate.report.DependencyProfile;
 import dev.ballast.resilience.spring.internal.actuate.report.JsonFields;
 import dev.ballast.resilience.spring.internal.actuate.status.CompletenessEndpoint;
-import dev.ballast.resilience.spring.internal.actuate.status.DegradationsEndpoint;
 import dev.ballast.resilience.spring.internal.actuate.status.LiveState;
 import dev.ballast.resilience.spring.internal.actuate.status.ResilienceEndpoint;
 import dev.ballast.resilience.spring.internal.actuate.status.SettingsView;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,14 +29,21 @@ record DashboardState(
         DashboardLinks links,
         @Nullable String application) {
 
+    private static final int MAX_REASONS = 3;
+    private static final int MAX_FINDINGS = 30;
+
     JsonFields take() {
         Ledger ledger = engine.ledger();
         long now = ledger.clock().nanoTime();
+        // First, since reading them ends those that are over.
+        Episodes episodes = new Episodes(engine);
+        List<Finding> findings = engine.findings().all();
         return new JsonFields()
                 .with("application", application)
                 .with("now", ledger.clock().now())
-                .with("degradations", new DegradationsEndpoint(engine).degradations())
-                .with("slo", new CompletenessEndpoint(ledger).completeness())
+                .with("degradations", episodes.describe())
+                .with("hurtRoutes", RouteView.hurt(ledger, now))
+                .with("slo", new CompletenessEndpoint(ledger).summary(commonest(ledger.byReason())))
                 .with(
                         "lastMinute",
                         CompletenessEndpoint.describe(ledger.responses().lastMinute(now)))
@@ -44,21 +55,35 @@ record DashboardState(
                 .with(
                         "dependencies",
                         DependencyProfile.all(engine).stream()
-                                .map(profile -> describe(profile, now))
+                                .map(profile -> describe(profile, episodes, now))
                                 .toList())
                 .with("shedding", shedder == null ? null : describe(shedder))
                 .with("drills", drills.list().with("href", links.writesOf(DrillsEndpoint.ID)))
                 .with("overridesHref", links.writesOf(ResilienceEndpoint.ID))
                 .with(
                         "findings",
-                        engine.findings().all().stream()
+                        findings.stream()
+                                .sorted(Comparator.comparing(
+                                        finding -> !finding.code().equals("change-refused")))
+                                .limit(MAX_FINDINGS)
                                 .map(ResilienceEndpoint::describe)
-                                .toList());
+                                .toList())
+                .with("allFindings", findings.size());
     }
 
-    private JsonFields describe(DependencyProfile profile, long now) {
+    private static Map<String, Long> commonest(Map<String, Long> byReason) {
+        return byReason.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+                .limit(MAX_REASONS)
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    private JsonFields describe(DependencyProfile profile, Episodes episodes, long now) {
+        DependencyHealth health = engine.ledger().health(profile.name());
         List<JsonFields> overrides = new SettingsView(engine, profile.state()).overrides();
         return profile.describe(new JsonFields().with("name", profile.name()))
+                .with("condition", Condition.of(profile.state(), health.status(now), episodes.of(profile.name())))
+                .with("noCallsSince", health.noCallsSince())
                 .with("criticality", profile.criticality())
                 .with("hasFallback", profile.withoutFallback().isEmpty())
                 .with("overrides", overrides.isEmpty() ? null : overrides)

@@ -7,6 +7,8 @@ import dev.ballast.resilience.internal.ledger.slo.Objective;
 import dev.ballast.resilience.internal.ledger.slo.ResponseTotals;
 import dev.ballast.resilience.spring.internal.actuate.report.InstanceName;
 import dev.ballast.resilience.spring.internal.actuate.report.JsonFields;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 
@@ -29,13 +31,22 @@ public final class CompletenessEndpoint {
 
     @ReadOperation
     public JsonFields completeness() {
+        return with(ledger.byReason(), byRoute());
+    }
+
+    /** For a reader that asks often: without the routes, and with only the reasons that are given. */
+    public JsonFields summary(Map<String, Long> byReason) {
+        return with(byReason, null);
+    }
+
+    private JsonFields with(Map<String, Long> byReason, @Nullable JsonFields byRoute) {
         ResponseTotals totals = ledger.responses().sinceStart();
         JsonFields response = new JsonFields().with("responses", describe(totals));
         for (Objective objective : ledger.settings().objectives()) {
             response.with(objective.indicator().tag(), describe(objective, totals));
         }
-        return response.with("byReason", ledger.byReason())
-                .with("byRoute", byRoute())
+        return response.with("byReason", byReason)
+                .with("byRoute", byRoute)
                 .with("unattributed", ledger.unattributed())
                 .with("excused", ledger.excusedCount())
                 .with("scope", "this instance since its start")

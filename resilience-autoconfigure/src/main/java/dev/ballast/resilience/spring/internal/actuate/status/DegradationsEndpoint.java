@@ -31,16 +31,15 @@ public final class DegradationsEndpoint {
     }
 
     private List<JsonFields> describeFailing(List<Episode> episodes) {
-        return episodes.stream()
-                .map(episode -> withCourse(
-                        new JsonFields()
-                                .with("dependency", episode.dependency())
-                                .with("cause", episode.cause()),
-                        episode))
-                .toList();
+        return episodes.stream().map(this::describeFailing).toList();
     }
 
-    private JsonFields describe(Episode episode) {
+    public JsonFields describeFailing(Episode episode) {
+        return withCourse(
+                new JsonFields().with("dependency", episode.dependency()).with("cause", episode.cause()), episode);
+    }
+
+    public JsonFields describe(Episode episode) {
         JsonFields uses = new JsonFields();
         episode.uses().forEach((dimension, count) -> uses.with(dimension.name(), count));
         JsonFields fields = new JsonFields()

@@ -397,7 +397,7 @@ abstract class EndpointsSuite {
                 .doesNotContain("<style", " style=", " onclick=", "//")
                 .doesNotContainPattern("<script(?![^>]* src=)");
 
-        List<URI> files = new ArrayList<>(references(page, "(?:src|href)=\"([^\"]+)\""));
+        List<URI> files = new ArrayList<>(references(page, "(?:src|href)=\"([^\"#]+)\""));
         Map<String, String> types = Map.of("js", "text/javascript", "css", "text/css", "svg", "image/svg+xml");
         for (int i = 0; i < files.size(); i++) {
             String path = files.get(i).getPath();
@@ -410,7 +410,7 @@ abstract class EndpointsSuite {
                     .filter(more -> !files.contains(more))
                     .forEach(files::add);
         }
-        assertThat(files).hasSize(11);
+        assertThat(files).hasSize(17);
         assertThat(served.get(dashboard() + "/Assets.class").statusCode()).isEqualTo(404);
     }
 

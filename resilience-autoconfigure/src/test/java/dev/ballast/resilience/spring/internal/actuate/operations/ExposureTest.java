@@ -3,14 +3,21 @@ package dev.ballast.resilience.spring.internal.actuate.operations;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
 import dev.ballast.resilience.internal.policy.bulkhead.BulkheadPolicy;
 import dev.ballast.resilience.internal.policy.drill.Drill;
 import dev.ballast.resilience.internal.policy.fallback.FallbackPolicy;
+import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.internal.scope.Route;
+import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.spring.internal.actuate.EndpointsAutoConfiguration;
 import dev.ballast.resilience.spring.internal.actuate.ObservabilityAutoConfiguration;
 import dev.ballast.resilience.spring.internal.actuate.health.HealthBoot4Configuration;
+import java.net.http.HttpResponse;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import javax.management.MBeanServer;
 import javax.management.MBeanServerFactory;
@@ -79,7 +86,38 @@ class ExposureTest {
             assertThat(served.get("/actuator/ballast/state").body().length()).isLessThan(200 * 600);
             assertThat(Drill.on(rig.engine.dependency("reviews"))).isNull();
             assertThat(rig.engine.findings().all()).isEmpty();
+            theDashboardStaysLightWithAThousandHurtRoutes(served);
         }
+    }
+
+    private void theDashboardStaysLightWithAThousandHurtRoutes(Served served) {
+        List<Pipeline<Callable<Object>>> optional = IntStream.range(0, 100)
+                .mapToObj(n -> rig.method("optional-" + n, FallbackPolicy.DEGRADABLE))
+                .toList();
+        int before = served.get("/actuator/ballast/state").body().length();
+        for (int n = 0; n < 1000; n++) {
+            RequestScope request = new RequestScope(null);
+            request.routeTo(Route.http("GET", "/route-" + n));
+            int first = n;
+            Scope.runIn(
+                    request,
+                    () -> IntStream.range(first, first + 10).forEach(service -> {
+                        Rig.call(optional.get(service % optional.size()), Rig.DOWN);
+                    }));
+            rig.engine.ledger().responded(request, false, rig.time.nanoTime());
+        }
+
+        HttpResponse<String> state = served.get("/actuator/ballast/state");
+        assertThat(state.body().length() - before).isLessThan(40_000);
+        assertThat(Served.json(state).at("/hurtRoutes/count").asInt()).isEqualTo(1000);
+        assertThat(Served.json(state).at("/degradations/leftOut").asInt()).isEqualTo(40);
+        JsonNode map = Served.json(served.get("/actuator/ballast/map"));
+        assertThat(map.get("routes")).hasSize(60);
+        assertThat(map.get("dependencies")).hasSize(60);
+        assertThat(map.get("allRoutes").asInt()).isEqualTo(1000);
+        assertThat(Served.json(served.get("/actuator/ballast/map?filter=route-999"))
+                        .at("/routes/0/cells"))
+                .hasSize(10);
     }
 
     @Test

@@ -1,0 +1,40 @@
+package dev.ballast.resilience.spring.internal.actuate.dashboard;
+
+import dev.ballast.resilience.internal.ledger.DependencyHealth;
+import dev.ballast.resilience.internal.ledger.Episode;
+import dev.ballast.resilience.internal.pipeline.DependencyState;
+import dev.ballast.resilience.internal.pipeline.MethodContext;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+
+/** The one word that the page has for a dependency. It is the status of its health, unless that would mislead. */
+final class Condition {
+    private Condition() {}
+
+    /** @param episodes those of the dependency that are active */
+    static String of(DependencyState dependency, DependencyHealth.Status status, List<Episode> episodes) {
+        if (dependency.blocked()) {
+            return "blocked";
+        }
+        if (episodes.isEmpty()) {
+            return status.tag();
+        }
+        if (episodes.stream().allMatch(Condition::isPassedOn)) {
+            return "incomplete";
+        }
+        boolean onlyBlocked =
+                episodes.stream().allMatch(episode -> episode.cause().equals(MethodContext.BLOCKED));
+        return onlyBlocked && wasBlockedItself(dependency) ? "unblocked" : status.tag();
+    }
+
+    /** Whether the dependency has answered, and has reported this of itself. */
+    static boolean isPassedOn(Episode episode) {
+        return episode.cause().equals("downstream");
+    }
+
+    /** The rejection that it fell back from may be that of another dependency, which it calls. */
+    private static boolean wasBlockedItself(DependencyState dependency) {
+        LongAdder rejections = dependency.counters().allRejections().get(MethodContext.BLOCKED);
+        return rejections != null && rejections.sum() > 0;
+    }
+}

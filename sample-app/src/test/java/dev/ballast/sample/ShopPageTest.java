@@ -8,7 +8,6 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.BoundingBox;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Tag;
@@ -127,11 +126,8 @@ class ShopPageTest extends RunningShop {
     void buyWaitsForTheNextProductAndALateReplyDoesNotReplaceIt() {
         Shopper shopper = new Shopper(chromium, shop.url("/"), 1280);
         Page page = shopper.page;
-        List<Route> late = new ArrayList<>();
-        page.route("**/products/sku-2", late::add);
 
-        page.click("#next");
-        page.waitForCondition(() -> !late.isEmpty());
+        List<Route> late = shopper.clicksAndHolds("#next", "**/products/sku-2");
         shopper.clicksBuy(1);
         assertThat(shopper.name).hasText("Harbour dinghy");
         assertThat(shopper.buy).hasText("Loading…");
@@ -193,11 +189,8 @@ class ShopPageTest extends RunningShop {
     void theLastChoiceOfASwitchWinsOverASlowerOneBeforeIt() {
         Shopper shopper = new Shopper(chromium, shop.url("/"), 1280);
         Page page = shopper.page;
-        List<Route> held = new ArrayList<>();
-        page.route("**/stubs/reviews", held::add);
 
-        page.check("#reviews-error");
-        page.waitForCondition(() -> !held.isEmpty());
+        List<Route> held = shopper.clicksAndHolds("#reviews-error", "**/stubs/reviews");
         page.check("#reviews-slow");
         assertThat(held).as("the second choice waits for the first").hasSize(1);
         held.get(0).resume();

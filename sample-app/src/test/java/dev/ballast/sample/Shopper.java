@@ -5,6 +5,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Mouse;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.BoundingBox;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,6 +55,15 @@ final class Shopper {
             waits(250);
             return false;
         });
+    }
+
+    /** {@return the request that the click makes, and later ones to the same address, all held back} */
+    List<Route> clicksAndHolds(String selector, String address) {
+        List<Route> held = new ArrayList<>();
+        page.route(address, held::add);
+        page.click(selector);
+        page.waitForCondition(() -> !held.isEmpty());
+        return held;
     }
 
     /** Clicks Buy whatever it says, as the first or second click of a series. */

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The table as a page. It has no counts: apart from the dates of drills, it changes only with what it says. */
+/** The table as a page. It has no counts, so that more of the same traffic leaves no diff. */
 final class CriticalityMarkdown {
     private static final Pattern MARKUP = Pattern.compile("[\\\\`*_\\[\\]<>|&~$]");
     private static final Pattern WEB_ADDRESS = Pattern.compile("(?i)https?://[^\\s\\p{Cc}<>|\\\\`]+");

@@ -46,6 +46,7 @@ class BrowserTest extends RunningShop {
         dashboard.keyboard().press("Enter");
 
         assertThat(page.locator("#reviews")).hasAttribute("data-state", "live");
+        ballast.advance(Duration.ofSeconds(5));
         dashboard.clock().fastForward(2000);
         assertThat(entry).hasCount(0);
         assertThat(dashboard.locator("#recent [data-reason=reviews]")).hasCount(1);

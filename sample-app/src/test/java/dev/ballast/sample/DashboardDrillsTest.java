@@ -75,6 +75,7 @@ class DashboardDrillsTest extends RunningShop {
         assertThat(dashboard.find("#routes-section")).isHidden();
         assertThat(row.innerText()).contains(token, "(1 so far)", "Marked requests: 1 failed of 1");
         dashboard.find("#map-section").scrollIntoViewIfNeeded();
+        page.clock().fastForward(6000);
         assertThat(dashboard.find("#map td[data-key=prices]")).hasAttribute("data-measured", "failed");
         dashboard.photograph("marked");
 

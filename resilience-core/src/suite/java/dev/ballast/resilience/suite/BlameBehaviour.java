@@ -13,14 +13,18 @@ import dev.ballast.resilience.internal.ledger.DependencyHealth;
 import dev.ballast.resilience.internal.ledger.Episode;
 import dev.ballast.resilience.internal.ledger.Ledger;
 import dev.ballast.resilience.internal.ledger.route.RouteCounts;
+import dev.ballast.resilience.internal.policy.stale.StalePolicy;
 import dev.ballast.resilience.internal.scope.Deadline;
 import dev.ballast.resilience.internal.scope.RequestScope;
 import dev.ballast.resilience.internal.scope.Route;
 import dev.ballast.resilience.internal.settings.DependencySettings;
+import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -148,6 +152,106 @@ public interface BlameBehaviour extends Rigged {
         rig().override(DependencySettings.BLOCKED, false);
         audit.call();
         assertThat(status("reviews")).isEqualTo(DependencyHealth.Status.HEALTHY);
+    }
+
+    @Test
+    default void aFailureThatBecomesA404IsNotSurvived() {
+        Scripted database = method(BULKHEAD).will(Step.fail(new NoSuchElementException()));
+        RequestScope request = new RequestScope(null);
+        request.markTurnedDown();
+
+        respond(request, false, database);
+
+        assertThat(uses()).containsExactly("reviews 1 0 0");
+    }
+
+    @Test
+    default void aFallbackIsNotBlamedForAnotherCallsAnswerOrAClientsException() {
+        Scripted reviews = method(BULKHEAD).degradable().will(Step.down());
+        Scripted users = method(BULKHEAD).of("users").will(Step.status(404));
+        RequestScope unprotected = new RequestScope(null);
+        unprotected.handlerThrew(new UncheckedIOException(new ConnectException()));
+
+        respond(unprotected, true, reviews);
+        failWithTheLast(reviews, users);
+        respond(true, reviews.will(Step.status(404)));
+
+        assertThat(route().failedBy()).isEmpty();
+    }
+
+    @Test
+    default void ofTwoFailuresThatNothingCoveredOnlyAnExceptionTellsTheCulprit() {
+        Scripted audit = method(BULKHEAD).of("audit").will(Step.down());
+        Scripted prices = method(BULKHEAD).of("prices").will(Step.down());
+
+        respond(true, prices, audit);
+        failWithTheLast(audit, prices);
+
+        assertThat(route().failedBy()).containsOnly(entry("prices", 1L));
+    }
+
+    @Test
+    default void aCallThatTripsOverTheFallbackOfOneInsideItIsNotBlamed() {
+        Scripted inner = method(BULKHEAD).degradable().will(Step.down());
+        Scripted outer =
+                method(BULKHEAD).of("page").will(Step.doing(() -> new IllegalStateException("" + inner.nested())));
+
+        failWithTheLast(outer);
+
+        assertThat(route().failedBy()).containsOnly(entry("reviews", 1L));
+        assertThat(ledger().active()).flatExtracting(Episode::routes).containsExactly("GET /page");
+    }
+
+    @Test
+    default void aDenialThatFailsResponsesIsAnOutage() {
+        Scripted prices = method(BULKHEAD).will(Step.status(401));
+
+        failWithTheLast(prices);
+        respond(false, prices);
+        rig().pass(60_000);
+
+        assertThat(ledger().failing().active())
+                .extracting(Episode::cause, Episode::count)
+                .containsExactly(tuple("refused", 1L));
+    }
+
+    @Test
+    default void answersOfAnotherMethodEndAnOutageOnlyIfTheyGoOn() {
+        Scripted broken = method(BULKHEAD).will(Step.down());
+        Scripted other = method(BULKHEAD);
+        respond(true, broken);
+
+        respond(false, other);
+        rig().pass(6000);
+        assertThat(status("reviews")).isEqualTo(DependencyHealth.Status.FAILING);
+
+        respond(false, other);
+        assertThat(ledger().failing().active()).isEmpty();
+    }
+
+    @Test
+    default void anOutageThatOnlyBackgroundRefreshesMeetShowsAsErrors() {
+        Scripted cached = method(StalePolicy.STALE)
+                .millis(StalePolicy.FRESH_FOR, 100)
+                .millis(StalePolicy.WHILE_REVALIDATING, 60_000)
+                .millis(StalePolicy.IF_ERROR, 60_000)
+                .will(Step.ok("fresh"), Step.down());
+        cached.call();
+        rig().pass(1000);
+
+        assertThat(cached.call().value()).isEqualTo("fresh");
+        rig().pass(1);
+
+        assertThat(status("reviews")).isEqualTo(DependencyHealth.Status.ERRORS);
+    }
+
+    /** The exception of the last call leaves the handler. */
+    private void failWithTheLast(Scripted... calls) {
+        RequestScope request = new RequestScope(null);
+        List<Outcome> outcomes =
+                Stream.of(calls).map(method -> method.call("key", request)).toList();
+        request.handlerThrew(outcomes.get(calls.length - 1).error());
+        respond(request, true);
     }
 
     private RequestScope within(long millis) {

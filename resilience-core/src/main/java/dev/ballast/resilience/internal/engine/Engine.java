@@ -67,7 +67,7 @@ public final class Engine {
 
     Engine(EngineBuilder from) {
         StaleMemory staleMemory = new StaleMemory(from.staleBytes);
-        Ledger ledger = new Ledger(from.platform, from.ledger);
+        Ledger ledger = new Ledger(from.platform, from.ledger, from.classifier);
         integrations.put(StaleStore.class, from.staleStore);
         integrations.put(StaleMemory.class, () -> staleMemory);
         services = new EngineServices(

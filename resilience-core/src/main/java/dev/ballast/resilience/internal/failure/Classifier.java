@@ -95,6 +95,15 @@ public final class Classifier {
                 builtIn == null ? chosen : new Verdict(chosen.kind(), 0, builtIn.retryAfterNanos(), builtIn.traits()));
     }
 
+    /** Whether a client, a driver or the network is known to be behind it, and not the application's own code. */
+    public boolean comesFromOutside(Throwable failure) {
+        List<Throwable> chain = CauseChain.chain(failure);
+        // The last phase has the wrappers that say little, the application's own 5xx among them.
+        return phases.subList(0, phases.size() - 1).stream()
+                .map(phase -> first(chain, phase))
+                .anyMatch(verdict -> verdict != null && verdict.kind() != FailureKind.CALLER);
+    }
+
     /** Null for a good result. Only the preferred classifiers are asked about null. */
     public @Nullable Verdict classifyResult(@Nullable Object result, List<FailureClassifier> preferred) {
         // Every healthy call comes here, so there is no iterator.

@@ -8,6 +8,8 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,12 +22,14 @@ public final class DependencyHealth {
     // Not at every call: all threads read this object, and each write takes it out of their caches.
     private static final long PRECISION = Nanos.SECOND / 10;
     private static final double TOO_MANY_ERRORS = 0.05;
+    private static final int MAX_TROUBLED = 100;
     private static final OpenEpisode[] NONE = {};
 
     /** Its one episode of failing responses, if that is open. */
     final DegradationReason failing;
 
     private final Clock clock;
+    private final Set<String> troubled = ConcurrentHashMap.newKeySet(1);
     private volatile OpenEpisode[] open = NONE;
     private volatile @Nullable Status last;
     private volatile long lastCall;
@@ -53,11 +57,26 @@ public final class DependencyHealth {
         failing = new DegradationReason(ReasonRegistry.printable(dependency));
     }
 
-    /** An attempt that began at that time has got an answer, be it "not found". */
-    public void answered(long began) {
+    /** An attempt of that method, which began at that time, has succeeded. */
+    public void answered(String method, long began) {
         called(Status.HEALTHY, began);
         for (OpenEpisode episode : open) {
-            episode.answered(began);
+            episode.answered(began, troubled.isEmpty() || troubled.contains(method));
+        }
+    }
+
+    /** The dependency has said no, as with a 404. So it is up, but that need not be all that was wrong. */
+    public void refused(long began) {
+        called(Status.HEALTHY, began);
+        for (OpenEpisode episode : open) {
+            episode.answered(began, false);
+        }
+    }
+
+    /** Notes that a method has failed or been degraded. The successes of other methods then prove less than its own. */
+    public void troubles(String method) {
+        if (!troubled.contains(method) && troubled.size() < MAX_TROUBLED) {
+            troubled.add(method);
         }
     }
 
@@ -104,6 +123,9 @@ public final class DependencyHealth {
 
     synchronized void closed(OpenEpisode episode) {
         open = Arrays.stream(open).filter(other -> other != episode).toArray(OpenEpisode[]::new);
+        if (open.length == 0) {
+            troubled.clear();
+        }
     }
 
     /** Notes a call that was turned away on purpose, which says nothing of the dependency but that it is still wanted. */
@@ -114,6 +136,7 @@ public final class DependencyHealth {
     void reset() {
         last = null;
         errors = null;
+        troubled.clear();
     }
 
     private void called(Status outcome, long now) {

@@ -2,7 +2,9 @@ package dev.ballast.resilience.internal.ledger;
 
 import dev.ballast.resilience.Dimension;
 import dev.ballast.resilience.Registration;
+import dev.ballast.resilience.internal.failure.Classifier;
 import dev.ballast.resilience.internal.ledger.observation.ListenerList;
+import dev.ballast.resilience.internal.ledger.route.Blame;
 import dev.ballast.resilience.internal.ledger.route.RouteCounts;
 import dev.ballast.resilience.internal.ledger.route.RouteTable;
 import dev.ballast.resilience.internal.ledger.slo.ResponseCounts;
@@ -27,6 +29,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -46,18 +49,21 @@ public final class Ledger {
     private final LongAdder unattributed = new LongAdder();
     // As many as the engine has dependencies.
     private final Map<String, DependencyHealth> health = new ConcurrentHashMap<>();
+    private final Predicate<Throwable> fromOutside;
     private volatile Instant since;
 
-    /** Without a timer: the end of a degradation is noticed by the next use or the next reader. */
+    /** Without a timer or a log: the end of a degradation is noticed by the next use or the next reader. */
     public Ledger(Clock clock) {
-        this(clock, (delay, task) -> () -> {}, LedgerSettings.DEFAULTS);
+        this(clock, (delay, task) -> () -> {}, LedgerSettings.DEFAULTS, any -> false);
     }
 
-    public Ledger(Platform platform, LedgerSettings settings) {
-        this(platform.clock(), platform::upkeepAfter, settings);
+    public Ledger(Platform platform, LedgerSettings settings, Classifier classifier) {
+        this(platform.clock(), platform::upkeepAfter, settings, classifier::comesFromOutside);
+        listeners.add(new EpisodeLog());
     }
 
-    private Ledger(Clock clock, Scheduler scheduler, LedgerSettings settings) {
+    private Ledger(Clock clock, Scheduler scheduler, LedgerSettings settings, Predicate<Throwable> fromOutside) {
+        this.fromOutside = fromOutside;
         this.clock = clock;
         this.settings = settings;
         this.countsCalls = settings.countsCalls();
@@ -66,7 +72,6 @@ public final class Ledger {
         this.episodes = tracker(scheduler, LedgerListener::started, LedgerListener::ended);
         this.failing = new FailingDependencies(
                 tracker(scheduler, LedgerListener::startedFailing, LedgerListener::endedFailing));
-        listeners.add(new EpisodeLog());
     }
 
     private EpisodeTracker tracker(
@@ -106,13 +111,14 @@ public final class Ledger {
         RouteCounts route = routes.of(request.route());
         FailedCall culprit = null;
         if (failed) {
-            culprit = route.failed(request, now);
+            culprit = route.failed(request, fromOutside, now);
         } else {
-            route.survived(request.calls(), now);
+            route.survived(request, now);
         }
         if (request.mark() != null) {
             listeners.tell(listener -> listener.markedResponse(request, failed));
         } else if (failed) {
+            touchedReasons(request.degradations(), route);
             countFailure(culprit, route, now);
         } else {
             countAnswer(request.degradations(), route, now);
@@ -127,8 +133,11 @@ public final class Ledger {
         countAnswer(degradations, null, now);
     }
 
-    /** The same for one that has failed, through the fault of that call's dependency if one is given. */
-    public void callFailed(@Nullable FailedCall culprit, long now) {
+    /** The same for one that has failed. The failure is absent if it was none of its dependency's. */
+    public void callFailed(@Nullable FailedCall failure, long now) {
+        FailedCall culprit = failure == null
+                ? null
+                : new Blame(failure.call().failuresWithin(), any -> true, fromOutside).origin(failure);
         countFailure(culprit, null, now);
         listeners.tell(LedgerListener::responseFailed, new FailedResponse(null, Route.UNMATCHED, culprit));
     }
@@ -255,7 +264,7 @@ public final class Ledger {
             responses.complete(now);
         } else if (countReasons(degradations)) {
             if (route != null) {
-                countDegraded(degradations, route, now);
+                route.countDegraded(touchedReasons(degradations, route), now);
             }
             responses.degraded(now);
         } else {
@@ -263,7 +272,8 @@ public final class Ledger {
         }
     }
 
-    private void countDegraded(List<Degradation> degradations, RouteCounts route, long now) {
+    /** Adds the route to the episode of each, and returns their reasons. */
+    private List<String> touchedReasons(List<Degradation> degradations, RouteCounts route) {
         List<String> names = new ArrayList<>(degradations.size());
         for (Degradation degradation : degradations) {
             if (!degradation.excused()) {
@@ -272,7 +282,7 @@ public final class Ledger {
                 names.add(reason.name());
             }
         }
-        route.countDegraded(names, now);
+        return names;
     }
 
     /** Each reason counts once, under the dimension of its first use. Returns false if all are excused. */

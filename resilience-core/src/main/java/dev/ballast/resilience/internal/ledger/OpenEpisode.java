@@ -95,17 +95,32 @@ final class OpenEpisode {
         }
     }
 
-    /** The dependency has answered an attempt that began at that time. */
-    void answered(long began) {
-        if (goodAnswer() == null && followsLastUse(began)) {
-            good = new GoodAnswer(began, clock.nanoTime());
+    /**
+     * The dependency has answered an attempt that began at that time.
+     *
+     * @param conclusive false if the call need not have come near what was wrong. One such answer and then silence ends
+     *     nothing: they must go on for the whole quiet period.
+     */
+    void answered(long began, boolean conclusive) {
+        GoodAnswer first = goodAnswer();
+        if ((first != null && first.conclusive) || !followsLastUse(began)) {
+            return;
+        }
+        long now = clock.nanoTime();
+        if (conclusive || first == null) {
+            good = new GoodAnswer(began, now, conclusive);
+        } else if (now - first.at >= quietNanos) {
+            good = new GoodAnswer(first.began, first.at, true);
+        }
+        if (endIsInSight()) {
             onGoodAnswer.run();
         }
     }
 
     /** Whether time alone can end it. */
     boolean endIsInSight() {
-        return health == null || goodAnswer() != null;
+        GoodAnswer answer = goodAnswer();
+        return health == null || (answer != null && answer.conclusive);
     }
 
     /** Returns false if it is over, or about to be: then the use belongs to the next episode. */
@@ -188,7 +203,7 @@ final class OpenEpisode {
             return now - lastSeen >= SILENCE_AFTER_NOTE;
         }
         GoodAnswer answer = goodAnswer();
-        return answer != null && now - answer.at >= quietNanos;
+        return answer != null && answer.conclusive && now - answer.at >= quietNanos;
     }
 
     /** The first since the last use. One that raced with a use is not. */
@@ -206,5 +221,5 @@ final class OpenEpisode {
         return since.plusNanos(nanos - startedAt);
     }
 
-    private record GoodAnswer(long began, long at) {}
+    private record GoodAnswer(long began, long at, boolean conclusive) {}
 }

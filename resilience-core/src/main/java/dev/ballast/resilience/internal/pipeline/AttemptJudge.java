@@ -46,7 +46,7 @@ public final class AttemptJudge {
                 : first.isEmpty() && harmless(result.getClass());
         Verdict verdict = nothingToJudge ? null : classifier.classifyResult(result, first);
         if (verdict == null) {
-            health.answered(began);
+            health.answered(method.site.method(), began);
             return result;
         }
         Failure failure = Failure.returned(result, result == null ? verdict : method.target.review(result, verdict));
@@ -78,7 +78,7 @@ public final class AttemptJudge {
         long now = method.clock.nanoTime();
         method.services.transactions().attemptThrew(thrown);
         if (thrown instanceof CancelledAfterAnswer) {
-            health.answered(began);
+            health.answered(method.site.method(), began);
             return Failure.abandoned(thrown);
         }
         Verdict verdict = cameFromClient(thrown, scope)
@@ -95,7 +95,7 @@ public final class AttemptJudge {
     /** A dependency that says "not found" is up. */
     private Failure noteIfAnswered(Failure failure, long began) {
         if (failure.evidence() == HealthEvidence.SUCCESS) {
-            health.answered(began);
+            health.refused(began);
         }
         return failure;
     }

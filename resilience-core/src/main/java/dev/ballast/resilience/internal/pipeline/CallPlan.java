@@ -1,5 +1,6 @@
 package dev.ballast.resilience.internal.pipeline;
 
+import dev.ballast.resilience.internal.ledger.Ledger;
 import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
 import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.CallSite;
@@ -18,6 +19,7 @@ final class CallPlan {
     final Stage head;
     final boolean needsScopeAtOnce;
     final LongAdder successes;
+    final Ledger ledger;
     private final List<Layer> layers;
     private final CallSite site;
     private final long total;
@@ -31,6 +33,7 @@ final class CallPlan {
     private CallPlan(MethodContext method, List<Layer> layers) {
         this.method = method;
         this.layers = layers;
+        ledger = method.services.ledger();
         successes = method.counters.calls(CallOutcome.SUCCESS);
         Stage stage = new InvokeStage(method);
         for (int i = layers.size() - 1; i >= 0; i--) {
@@ -42,11 +45,20 @@ final class CallPlan {
         total = method.terms.totalLimit();
     }
 
-    /** Notes a call in its request, if it has one, and returns the plan for it: this one, or its shadow. */
-    CallPlan enter(@Nullable Scope parent) {
+    /**
+     * Notes a call in its request, if it has one, and returns the plan for it: this one, or its shadow.
+     *
+     * @param held the scope that the thread holds, which may have ended
+     * @param parent what is left of that
+     */
+    CallPlan enter(@Nullable Scope held, @Nullable Scope parent) {
+        if (held == null) {
+            return this;
+        }
         RequestScope request = parent == null ? null : parent.request();
         if (request == null) {
-            return this;
+            ShadowState outlived = ShadowState.outlivedBy(held);
+            return outlived == null ? this : shadowIn(outlived);
         }
         request.calls().began(site.dependency());
         return request.mark() instanceof ShadowState state ? shadowIn(state) : this;

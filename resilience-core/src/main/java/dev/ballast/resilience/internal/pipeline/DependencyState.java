@@ -32,6 +32,7 @@ public final class DependencyState {
     private volatile SharedPlan plan;
     private volatile boolean blocked;
     private volatile @Nullable InjectedFault fault;
+    private volatile @Nullable DrillReach reached;
 
     /** The function gives the most threads of the isolated pool that the dependency may have, from its settings. */
     public DependencyState(
@@ -60,6 +61,11 @@ public final class DependencyState {
     /** Whether this is not the dependency itself, but its stand-in for the requests of a marked drill. */
     public boolean isShadow() {
         return shadow != null;
+    }
+
+    @Nullable
+    ShadowState shadow() {
+        return shadow;
     }
 
     /** The dependency that this is the shadow of, or else itself. */
@@ -200,6 +206,25 @@ public final class DependencyState {
         return latest != null && latest.running(now);
     }
 
+    /** Whether a drill runs on it, or on a dependency inside its calls whose failures have reached it. */
+    public boolean underDrill(long now) {
+        return drillReach(now) != null;
+    }
+
+    @Nullable
+    DrillReach drillReach(long now) {
+        InjectedFault own = fault();
+        if (own != null && own.running(now)) {
+            return new DrillReach(this, own);
+        }
+        DrillReach latest = reached;
+        return latest != null && latest.lasts(now) ? latest : null;
+    }
+
+    void reachedBy(DrillReach reach) {
+        reached = reach;
+    }
+
     /** Starts every policy afresh. */
     public void resetPolicies() {
         states.values().forEach(SharedState.Holder::reset);
@@ -227,5 +252,8 @@ public final class DependencyState {
     /** All that the pipeline knows of a drill. */
     public interface InjectedFault {
         boolean running(long now);
+
+        /** Told again and again of each dependency that suffers from it, other than its own. */
+        void reaches(DependencyState outer);
     }
 }

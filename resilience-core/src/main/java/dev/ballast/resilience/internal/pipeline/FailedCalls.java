@@ -7,10 +7,11 @@ import dev.ballast.resilience.internal.failure.Verdict;
 import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
 import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.FailedCall;
+import dev.ballast.resilience.internal.scope.FailedCall.Nature;
 import dev.ballast.resilience.internal.scope.RequestScope;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether a call's failure is its dependency's, and if so tells the dependency's health and the response. */
+/** Decides what a call's failure says of its dependency, and tells the dependency's health and the response. */
 final class FailedCalls {
     private FailedCalls() {}
 
@@ -19,27 +20,41 @@ final class FailedCalls {
         if (failure.excused()) {
             return;
         }
-        boolean shortOfTime = failure.notStarted() && failure.error() instanceof TimeLimitException;
-        tellHealth(method, failure, shortOfTime, now);
+        Nature nature = natureOf(failure, failure.notStarted() && failure.error() instanceof TimeLimitException);
+        method.health.troubles(method.site.method());
+        tellHealth(method, failure, nature, now);
         // An outermost call that has answered leaves nothing to explain.
         if (!call.outermost()) {
-            record(method, call, failure, cover, shortOfTime, now);
+            record(method, call, failure, cover, nature, now);
         }
     }
 
-    /** The caller gets it. Returns null if it is an answer, such as "not found", or the caller's own doing. */
+    /** The caller gets it. Returns null if it is the caller's own doing. */
     static @Nullable FailedCall escaped(MethodContext method, CallScope call, Failure failure, long began, long now) {
         CallOutcome outcome = CallOutcome.of(failure);
-        if ((outcome != CallOutcome.FAILURE && outcome != CallOutcome.REJECTED)
-                || failure.excused()
-                || failure.evidence() == HealthEvidence.SUCCESS) {
+        if ((outcome != CallOutcome.FAILURE && outcome != CallOutcome.REJECTED) || failure.excused()) {
             return null;
         }
-        boolean shortOfTime = failure.evidence() == HealthEvidence.NONE
-                && (failure.verdict().has(Verdict.Trait.TIMEOUT) || failure.error() instanceof TimeLimitException)
-                && !hadMostOfTheRequestsTime(call, began);
-        tellHealth(method, failure, shortOfTime, now);
-        return record(method, call, failure, FailedCall.Cover.NONE, shortOfTime, now);
+        Nature nature = natureOf(
+                failure,
+                failure.evidence() == HealthEvidence.NONE
+                        && (failure.verdict().has(Verdict.Trait.TIMEOUT)
+                                || failure.error() instanceof TimeLimitException)
+                        && !hadMostOfTheRequestsTime(call, began));
+        if (nature != Nature.ANSWER) {
+            method.health.troubles(method.site.method());
+        }
+        tellHealth(method, failure, nature, now);
+        DrillReach.spread(method, call, now);
+        return record(method, call, failure, FailedCall.Cover.NONE, nature, now);
+    }
+
+    private static Nature natureOf(Failure failure, boolean shortOfTime) {
+        if (failure.evidence() != HealthEvidence.SUCCESS) {
+            return shortOfTime ? Nature.SHORT_OF_TIME : Nature.FAULT;
+        }
+        int status = failure.verdict().status();
+        return status == 401 || status == 403 ? Nature.DENIAL : Nature.ANSWER;
     }
 
     /** However short a request's deadline is, the call that has used most of it is why it passed. */
@@ -48,24 +63,19 @@ final class FailedCalls {
         return request != null && call.timeLeft(began) > request.allowedNanos() / 2;
     }
 
-    private static void tellHealth(MethodContext method, Failure failure, boolean shortOfTime, long now) {
+    private static void tellHealth(MethodContext method, Failure failure, Nature nature, long now) {
         String cause = failure.cause();
-        if (shortOfTime || cause.equals(MethodContext.BLOCKED) || cause.equals(EntryStage.SHED)) {
+        if (nature == Nature.SHORT_OF_TIME || cause.equals(MethodContext.BLOCKED) || cause.equals(EntryStage.SHED)) {
             method.health.skipped(now);
-        } else if (failure.evidence() != HealthEvidence.SUCCESS) {
+        } else if (nature == Nature.FAULT) {
             method.health.failed(method.counters, now);
         }
     }
 
     private static FailedCall record(
-            MethodContext method,
-            CallScope call,
-            Failure failure,
-            FailedCall.Cover cover,
-            boolean shortOfTime,
-            long now) {
+            MethodContext method, CallScope call, Failure failure, FailedCall.Cover cover, Nature nature, long now) {
         FailedCall failed = new FailedCall(
-                call, failure.cause(), failure.error(), cover, shortOfTime, method.dependency.drillRunning(now));
+                call, failure.cause(), failure.error(), cover, nature, method.dependency.underDrill(now));
         call.recordFailure(failed);
         return failed;
     }

@@ -233,7 +233,7 @@ public final class MethodContext {
                         dimension,
                         failure.cause(),
                         stop == null ? null : stop.tag(),
-                        dependency.drillRunning(now),
+                        dependency.underDrill(now),
                         failure.excused()),
                 now);
         call.discardReplies(call);
@@ -252,9 +252,17 @@ public final class MethodContext {
         if (call != null && !scope.cancelled() && call.site().owner() instanceof MethodContext method) {
             long now = method.clock.nanoTime();
             for (Degradation each : method.services.ledger().downstream().read(method.site.dependency(), reasons)) {
+                method.health.troubles(method.site.method());
                 method.services.degraded(scope, each, now);
                 call.heard(scope, each);
             }
+        }
+    }
+
+    /** Notes the outcome of a background refresh. It is in no count of calls, but may be all that shows an outage. */
+    public void refreshed(@Nullable Object outcome) {
+        if (outcome instanceof Failure failure && failure.evidence() == HealthEvidence.FAILURE) {
+            health.failed(counters, clock.nanoTime());
         }
     }
 

@@ -4,7 +4,6 @@ import dev.ballast.resilience.internal.failure.DiscardedResults;
 import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.ledger.Ledger;
 import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
-import dev.ballast.resilience.internal.ledger.route.Blame;
 import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.CallSite;
 import dev.ballast.resilience.internal.scope.CallersCancellation;
@@ -31,7 +30,6 @@ public final class Pipeline<I> {
     private final Function<SettingsSource, ResolvedMethod> resolver;
     private final List<Layer> layers;
     private final Clock clock;
-    private final Ledger ledger;
     private volatile CallPlan plan;
     private volatile Function<Settings, List<String>> driverCheck = any -> List.of();
 
@@ -47,7 +45,6 @@ public final class Pipeline<I> {
         this.resolver = resolver;
         this.layers = layers;
         clock = dependency.clock();
-        ledger = dependency.services().ledger();
         plan = new CallPlan(resolved, dependency.plan(), new MethodMemory(), layers);
         plan.method.comeIntoForce(null);
     }
@@ -58,7 +55,7 @@ public final class Pipeline<I> {
         Scope before = (Scope) slot[0];
         long now = clock.nanoTime();
         Scope parent = Scope.innermostLive(before);
-        CallPlan current = plan.enter(parent);
+        CallPlan current = plan.enter(before, parent);
         CallScope call = current.open(parent, input, now);
         Object outcome;
         if (current.needsScopeAtOnce) {
@@ -90,7 +87,7 @@ public final class Pipeline<I> {
     public CompletableFuture<@Nullable Object> callAsync(I input, @Nullable Scope parent) {
         long now = clock.nanoTime();
         Scope live = Scope.innermostLive(parent);
-        CallPlan current = plan.enter(live);
+        CallPlan current = plan.enter(parent, live);
         CallScope call = current.open(live, input, now);
         CancellationScope work = CancellationScope.of(call, current.method.platform.cancellations());
         CallersCancellation byCaller = work.cancellableByCaller();
@@ -212,6 +209,7 @@ public final class Pipeline<I> {
     }
 
     private void succeeded(CallPlan current, CallScope call, long now) {
+        Ledger ledger = current.ledger;
         (call.replaced() ? current.method.counters.calls(CallOutcome.DEGRADED) : current.successes).increment();
         if (call.outermost() && ledger.countsCalls()) {
             ledger.callAnswered(call.degradations(), now);
@@ -219,6 +217,7 @@ public final class Pipeline<I> {
     }
 
     private void failed(MethodContext method, CallScope call, Failure failure, long began) {
+        Ledger ledger = method.services.ledger();
         CallOutcome outcome = CallOutcome.of(failure);
         method.counters.calls(outcome).increment();
         if (!failure.late()) {
@@ -233,7 +232,7 @@ public final class Pipeline<I> {
         if (outcome == CallOutcome.SUCCESS || outcome == CallOutcome.IGNORED) {
             ledger.callAnswered(call.degradations(), now);
         } else {
-            ledger.callFailed(failed == null ? null : Blame.origin(failed, call.failuresWithin()), now);
+            ledger.callFailed(failed, now);
         }
     }
 }

@@ -1,6 +1,9 @@
 package dev.ballast.resilience.internal.pipeline;
 
+import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.DrillMark;
+import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.internal.scope.Scope;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,19 @@ public final class ShadowState implements DrillMark {
         this.drilled = drilled;
         this.fault = fault;
         services = drilled.services().unheard();
+    }
+
+    /** For work that a marked request has left behind. It stays in the shadow for as long as the drill lasts. */
+    static @Nullable ShadowState outlivedBy(Scope work) {
+        Scope root = work;
+        for (Scope outer = work; outer != null; outer = outer.parent()) {
+            root = outer;
+        }
+        DrillMark mark = root instanceof RequestScope request ? request.mark() : null;
+        if (root instanceof CallScope call && call.site().owner() instanceof MethodContext method) {
+            mark = method.dependency.shadow();
+        }
+        return mark instanceof ShadowState state && state.fault != null ? state : null;
     }
 
     /** Requests that are under way stay in the shadow, but nothing strikes them any more. */

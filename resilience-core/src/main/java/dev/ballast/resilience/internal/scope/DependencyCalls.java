@@ -42,7 +42,7 @@ public final class DependencyCalls {
         List<FailedCall> next = new ArrayList<>(failures);
         next.removeIf(earlier -> earlier.dependency().equals(latest.dependency())
                 && earlier.cover() == latest.cover()
-                && earlier.shortOfTime() == latest.shortOfTime()
+                && earlier.nature() == latest.nature()
                 && earlier.nested() == latest.nested());
         if (next.size() == MAX_DEPENDENCIES) {
             next.remove(0);

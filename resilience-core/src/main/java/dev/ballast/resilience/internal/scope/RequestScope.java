@@ -16,6 +16,7 @@ public final class RequestScope extends Scope {
     private volatile @Nullable Route route;
     private volatile @Nullable Throwable thrown;
     private volatile boolean shed;
+    private volatile boolean turnedDown;
     private volatile boolean retriesSpent;
     private volatile boolean shortOfCallerDeadline;
     private volatile boolean skipsOptional;
@@ -89,6 +90,15 @@ public final class RequestScope extends Scope {
     /** Notes that the server has refused the request for want of capacity. */
     public void markShed() {
         shed = true;
+    }
+
+    /** Notes that the response is a 4xx, which is no failure but shows nothing to have been survived. */
+    public void markTurnedDown() {
+        turnedDown = true;
+    }
+
+    public boolean turnedDown() {
+        return turnedDown;
     }
 
     public boolean shed() {

@@ -9,6 +9,7 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import dev.ballast.resilience.Dimension;
+import dev.ballast.resilience.internal.failure.Classifier;
 import dev.ballast.resilience.internal.scope.Degradation;
 import dev.ballast.resilience.internal.time.Clock;
 import dev.ballast.resilience.internal.time.Nanos;
@@ -36,7 +37,7 @@ class EpisodeTest {
     private final ListAppender<ILoggingEvent> log = new ListAppender<>();
     private final VirtualTime time = new VirtualTime(Long.MAX_VALUE - 3 * Nanos.SECOND);
     private final Instant start = time.now();
-    private Ledger ledger = new Ledger(time.platform(1), LedgerSettings.DEFAULTS);
+    private Ledger ledger = new Ledger(time.platform(1), LedgerSettings.DEFAULTS, Classifier.builtIn());
 
     @BeforeEach
     void captureLog() {
@@ -141,7 +142,7 @@ class EpisodeTest {
         degrade(MISSING);
         answer();
         degrade(MISSING);
-        ledger.health("prices").answered(time.nanoTime());
+        ledger.health("prices").answered("find", time.nanoTime());
         pass(30);
 
         assertThat(ledger.activeReasons()).containsExactly("reviews");
@@ -193,7 +194,7 @@ class EpisodeTest {
 
     @Test
     void aUseAfterAnEndThatNobodyNoticedStartsANewEntry() {
-        ledger = new Ledger(time.platform(1), LedgerSettings.DEFAULTS);
+        ledger = new Ledger(time.platform(1), LedgerSettings.DEFAULTS, Classifier.builtIn());
         degrade(MISSING);
         answer();
         pass(6);
@@ -269,7 +270,7 @@ class EpisodeTest {
     }
 
     private void answer() {
-        ledger.health("reviews").answered(time.nanoTime());
+        ledger.health("reviews").answered("find", time.nanoTime());
     }
 
     private void pass(int seconds) {

@@ -86,7 +86,7 @@ class LedgerTest {
                 .toList();
         threads.forEach(Thread::start);
         for (int i = 0; i < 50; i++) {
-            ledger.health("reviews").answered(time.nanoTime());
+            ledger.health("reviews").answered("find", time.nanoTime());
             time.advance(Duration.ofMinutes(1));
             assertThat(ledger.active()).hasSizeLessThan(2);
             Thread.yield();
@@ -94,7 +94,7 @@ class LedgerTest {
         for (Thread thread : threads) {
             thread.join();
         }
-        ledger.health("reviews").answered(time.nanoTime());
+        ledger.health("reviews").answered("find", time.nanoTime());
         time.advance(Duration.ofMinutes(1));
 
         assertThat(ledger.recent().stream().mapToLong(Episode::count).sum()).isEqualTo(80_000);

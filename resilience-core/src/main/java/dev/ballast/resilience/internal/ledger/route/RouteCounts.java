@@ -14,6 +14,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The responses of one route since the start. It tells 50 reasons and 100 dependencies apart; the rest are {@code other}. */
@@ -104,15 +105,17 @@ public final class RouteCounts {
     }
 
     /** Learns from the calls of a response that did not fail. */
-    public void survived(DependencyCalls calls, long now) {
-        countCalls(calls);
-        List<FailedCall> failures = calls.failures();
+    public void survived(RequestScope request, long now) {
+        countCalls(request.calls());
+        List<FailedCall> failures = request.calls().failures();
         if (failures.isEmpty()) {
             return;
         }
         Set<DependencyUse> counted = new HashSet<>();
         for (FailedCall failure : failures) {
-            if (!failure.shortOfTime()) {
+            boolean covered = failure.cover() != FailedCall.Cover.NONE;
+            // A handler that turns an exception into a 404 has not done without the dependency.
+            if (covered ? !failure.shortOfTime() : failure.isFault() && !request.turnedDown()) {
                 DependencyUse use = dependencies.of(failure.dependency());
                 use.survived(failure.cover(), counted.add(use), now);
             }
@@ -120,14 +123,14 @@ public final class RouteCounts {
     }
 
     /** Learns from the calls of a response that failed, and returns the one that failed it, if any did. */
-    public @Nullable FailedCall failed(RequestScope request, long now) {
+    public @Nullable FailedCall failed(RequestScope request, Predicate<Throwable> fromOutside, long now) {
         countCalls(request.calls());
         List<FailedCall> failures = request.calls().failures();
-        if (failures.isEmpty() && !request.shed()) {
+        if (failures.stream().noneMatch(FailedCall::isFault) && !request.shed()) {
             failedByItself.note(now);
         }
-        FailedCall culprit = new Blame(failures, request.thrown(), failure -> survivedLately(failure, now))
-                .culprit(failedByItselfLately(now));
+        FailedCall culprit = new Blame(failures, failure -> survivedLately(failure, now), fromOutside)
+                .culprit(request.thrown(), failedByItselfLately(now));
         if (culprit != null) {
             dependencies.of(culprit.dependency()).failedAResponse();
         } else if (request.mark() == null) {

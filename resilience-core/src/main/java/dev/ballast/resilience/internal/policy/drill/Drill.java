@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +18,16 @@ import org.jspecify.annotations.Nullable;
  * @param delayNanos for {@link Fault#LATENCY}
  * @param endsAt on the monotonic clock; from then on it strikes nothing
  * @param error what {@link Fault#ERROR} throws, to be classified as usual; if absent, a transient failure
+ * @param onReach see {@link #reaches}
  */
 public record Drill(
         Fault fault,
         double share,
         long delayNanos,
         long endsAt,
-        @Nullable Supplier<Throwable> error) implements DependencyState.InjectedFault {
+        @Nullable Supplier<Throwable> error,
+        Consumer<DependencyState> onReach)
+        implements DependencyState.InjectedFault {
 
     /** What wakes the attempts that a drill is delaying: at most as many as there are calls in flight. */
     private static final SharedState<Set<Runnable>> DELAYED =
@@ -35,6 +39,10 @@ public record Drill(
         LATENCY,
         /** Rejects the call with the reason {@code drill}. */
         OFF
+    }
+
+    public Drill(Fault fault, double share, long delayNanos, long endsAt, @Nullable Supplier<Throwable> error) {
+        this(fault, share, delayNanos, endsAt, error, outer -> {});
     }
 
     /** The dependency's latest drill, which may have run out. */
@@ -56,6 +64,11 @@ public record Drill(
     @Override
     public boolean running(long now) {
         return endsAt - now > 0;
+    }
+
+    @Override
+    public void reaches(DependencyState outer) {
+        onReach.accept(outer);
     }
 
     Throwable newError() {

@@ -4,9 +4,11 @@ import dev.ballast.resilience.Registration;
 import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.pipeline.AsyncContext;
 import dev.ballast.resilience.internal.pipeline.AttemptJudge;
+import dev.ballast.resilience.internal.pipeline.DrillReach;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
 import dev.ballast.resilience.internal.pipeline.SharedState;
 import dev.ballast.resilience.internal.pipeline.Stage;
+import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.internal.settings.SettingGroup;
 import java.util.concurrent.CancellationException;
@@ -66,7 +68,11 @@ public final class DrillStage extends Stage.Around {
         if (drill == null || !drill.running(now) || method.platform.random().nextDouble() >= drill.share()) {
             return null;
         }
-        MethodContext.call(scope).markDrilled();
+        CallScope call = MethodContext.call(scope);
+        call.markDrilled();
+        if (drill.fault() == Drill.Fault.LATENCY) {
+            DrillReach.spread(method, call, now);
+        }
         return drill;
     }
 

@@ -65,6 +65,7 @@ final class BackgroundRefresher {
             call.end();
             owners.unwatch(call);
             slots.release();
+            method.refreshed(outcome);
             lookup.called(asksTheSame(lookup, input) ? outcome : OUTDATED, call.degradations());
             DiscardedResults.outcome(outcome);
         };

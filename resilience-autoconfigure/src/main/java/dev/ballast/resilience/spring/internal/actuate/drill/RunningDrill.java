@@ -18,7 +18,9 @@ import dev.ballast.resilience.spring.internal.actuate.report.JsonFields;
 import dev.ballast.resilience.spring.internal.actuate.status.CompletenessEndpoint;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +44,8 @@ final class RunningDrill {
     private final AtomicLong degraded = new AtomicLong();
     private final AtomicLong failed = new AtomicLong();
     private volatile MarkedDrills.@Nullable Marked marked;
-    private List<Runnable> undo = List.of();
+    // For each dependency that it has reached, what takes back all that it taught the policies there.
+    private final Map<DependencyState, List<Runnable>> undo = new ConcurrentHashMap<>();
     private Registration timer = () -> {};
     private @Nullable End end;
 
@@ -53,7 +56,12 @@ final class RunningDrill {
         clock = dependency.clock();
         since = clock.now();
         drill = new Drill(
-                plan.fault(), plan.share(), Nanos.of(plan.delay()), clock.nanoTime() + Nanos.of(plan.duration()), null);
+                plan.fault(),
+                plan.share(),
+                Nanos.of(plan.delay()),
+                clock.nanoTime() + Nanos.of(plan.duration()),
+                null,
+                this::prepareUndo);
     }
 
     void begin(Engine engine, Runnable atExpiry) {
@@ -74,10 +82,7 @@ final class RunningDrill {
         }
         // Calls that are switched off teach the policies nothing.
         if (plan.fault() != Drill.Fault.OFF) {
-            undo = Stream.concat(
-                            Policies.usedBy(dependency).stream().map(policy -> policy.prepareForDrill(dependency)),
-                            Stream.<Runnable>of(dependency.observed()::reset))
-                    .toList();
+            prepareUndo(dependency);
         }
         Drill.set(dependency, drill);
     }
@@ -91,7 +96,7 @@ final class RunningDrill {
             own.end();
         } else if (inForce()) {
             Drill.set(dependency, null);
-            undo.forEach(Runnable::run);
+            undo.values().forEach(steps -> steps.forEach(Runnable::run));
         }
         LOG.warn(
                 "Drill ended: dependency={} fault={} {}{}",
@@ -155,19 +160,36 @@ final class RunningDrill {
                 .with("responses", plan.marked() ? CompletenessEndpoint.describe(responses) : null);
     }
 
-    /** A delay may fail a response by way of another call, or of the shedder, so this does not ask who was to blame. */
+    private void prepareUndo(DependencyState reached) {
+        if (!reached.isShadow() && !undo.containsKey(reached)) {
+            Stream<Runnable> ofPolicies =
+                    Policies.usedBy(reached).stream().map(policy -> policy.prepareForDrill(reached));
+            undo.putIfAbsent(
+                    reached,
+                    Stream.concat(ofPolicies, Stream.<Runnable>of(reached.observed()::reset))
+                            .toList());
+        }
+    }
+
+    /** It does not ask who was to blame. A delay holds threads and connections, and so can fail any response at all. */
     private boolean mayHaveFailed(FailedResponse response) {
         RequestScope request = response.request();
-        if (plan.marked()) {
+        if (request != null && request.marked()) {
             return marks(request);
         }
-        if (request == null) {
-            FailedCall culprit = response.culprit();
-            return culprit != null
-                    && (culprit.dependency().equals(dependency.name())
-                            || culprit.call().drilled());
+        if (plan.fault() == Drill.Fault.LATENCY) {
+            return true;
         }
-        return !request.marked() && (request.shed() || request.calls().include(dependency.name()));
+        if (plan.marked()) {
+            return false;
+        }
+        FailedCall culprit = response.culprit();
+        return (request != null && request.shed())
+                || Stream.concat(Stream.of(dependency), undo.keySet().stream())
+                        .map(DependencyState::name)
+                        .anyMatch(name -> request == null
+                                ? culprit != null && culprit.dependency().equals(name)
+                                : request.calls().include(name));
     }
 
     /** False once the test kit has cleared or replaced it. */

@@ -36,7 +36,7 @@ final class StateChanges implements LedgerListener, CallListener {
     public void breakerChanged(String dependency, String from, String to) {
         Clock clock = engine.platform().clock();
         DependencyState state = engine.dependency(dependency);
-        boolean drilled = state != null && state.drillRunning(clock.nanoTime());
+        boolean drilled = state != null && state.underDrill(clock.nanoTime());
         queue.offer(new BreakerEvent(dependency, state(from), state(to), drilled, clock.now()));
     }
 

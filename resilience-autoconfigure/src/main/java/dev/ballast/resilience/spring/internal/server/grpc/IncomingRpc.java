@@ -88,7 +88,7 @@ final class IncomingRpc<Q, A> extends SimpleForwardingServerCall<Q, A> {
         if (reasons != null) {
             trailers.put(DegradedTrailerCall.TRAILER, reasons);
         }
-        count(GrpcStatusRule.asHttp(status) >= 500);
+        count(GrpcStatusRule.asHttp(status));
         super.close(status, trailers);
     }
 
@@ -96,7 +96,7 @@ final class IncomingRpc<Q, A> extends SimpleForwardingServerCall<Q, A> {
     boolean answer(Throwable thrown) {
         scope.handlerThrew(thrown);
         if (closed || ownIn(thrown) == null) {
-            count(true);
+            count(500);
             return false;
         }
         // Status.fromThrowable would pass on the status of a downstream RPC that is among the causes.
@@ -123,11 +123,11 @@ final class IncomingRpc<Q, A> extends SimpleForwardingServerCall<Q, A> {
         }
     }
 
-    private void count(boolean failed) {
+    private void count(int status) {
         if (context.isCancelled()) {
             cancelled();
         } else {
-            counter.answered(scope, failed);
+            counter.answered(scope, status);
         }
     }
 

@@ -15,6 +15,14 @@ public final class ResponseCounter {
         this.ledger = ledger;
     }
 
+    /** @param status as in HTTP, and 500 for a response that broke off */
+    public void answered(RequestScope scope, int status) {
+        if (status >= 400 && status < 500) {
+            scope.markTurnedDown();
+        }
+        answered(scope, status >= 500);
+    }
+
     public void answered(RequestScope scope, boolean failed) {
         if (!scope.close()) {
             return;

@@ -152,7 +152,7 @@ final class ServletExchange implements AsyncListener {
         if (resource) {
             scope.close();
         } else {
-            support.counter().answered(scope, broken || status >= 500);
+            support.counter().answered(scope, broken ? 500 : status);
         }
     }
 

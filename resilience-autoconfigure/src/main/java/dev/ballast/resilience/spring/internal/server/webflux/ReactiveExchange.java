@@ -145,7 +145,7 @@ final class ReactiveExchange {
             scope.close();
         } else {
             scope.routeTo(route());
-            support.counter().answered(scope, broken || status >= 500);
+            support.counter().answered(scope, broken ? 500 : status);
         }
     }
 

@@ -2,8 +2,10 @@ package dev.ballast.resilience.spring.internal.actuate.drill;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ballast.resilience.internal.ledger.Episode;
 import dev.ballast.resilience.internal.ledger.observation.Finding;
 import dev.ballast.resilience.internal.pipeline.Pipeline;
 import dev.ballast.resilience.internal.policy.breaker.BreakerPolicy;
@@ -13,6 +15,7 @@ import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.spring.DrillEvent;
 import dev.ballast.resilience.spring.internal.actuate.operations.Rig;
 import dev.ballast.resilience.spring.internal.actuate.report.JsonFields;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 
@@ -66,6 +70,56 @@ class SafeDrillsTest {
         respond(new RequestScope(null), true);
 
         assertThat(Rig.json(drills.list()).get("active")).hasSize(1);
+    }
+
+    @Test
+    void aDrillCountsLabelsAndUndoesWhatItDoesToTheDependencyAroundIt() {
+        Pipeline<Callable<Object>> page = rig.method("page", BreakerPolicy.BREAKER);
+        Callable<Object> nested = () -> {
+            if (Rig.call(prices, Rig.WELL) instanceof Exception failure) {
+                throw failure;
+            }
+            return "page";
+        };
+        start("prices", null, "60");
+
+        long failed =
+                IntStream.range(0, 200).filter(i -> fails(page, null, nested)).count();
+
+        assertThat(page.dependency().counters().rejections("breaker-open").sum())
+                .isPositive();
+        assertThat(failed).isEqualTo(60);
+        assertThat(rig.engine.ledger().failing().active())
+                .extracting(Episode::dependency, Episode::drill)
+                .containsExactly(tuple("prices", true), tuple("page", true));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"true", "false"})
+    void anyFailedResponseStopsADelayWhichMayHaveTakenItsConnection(String marked) {
+        drills.start("reviews", new DrillRequest("latency", null, "8s", null, marked, "1"), "operator");
+
+        respond(new RequestScope(null), true);
+
+        assertThat(Rig.json(drills.list()).get("active")).isEmpty();
+    }
+
+    @Test
+    void workThatOutlivesAMarkedResponseStaysMarkedWhileTheDrillLasts(CapturedOutput log) {
+        RequestScope request = new RequestScope(null, rig.engine.markedDrills().markFor((String)
+                start("prices", "true", null).get("token")));
+        respond(request, false);
+        List<Object> inner = new ArrayList<>();
+        Runnable work = () -> Rig.call(reviews, () -> inner.add(Rig.call(prices, Rig.WELL)) && Rig.DOWN.call() != null);
+
+        Scope.runIn(request, work);
+        assertThat(rig.engine.ledger().active()).isEmpty();
+        assertThat(rig.engine.ledger().responses().sinceStart().total()).isZero();
+        assertThat(log).doesNotContain("Degradation started");
+        drills.stop("prices", null, "operator");
+        Scope.runIn(request, work);
+
+        assertThat(inner).hasSize(2).endsWith("answer").first().isInstanceOf(UncheckedIOException.class);
     }
 
     @Test
@@ -153,9 +207,13 @@ class SafeDrillsTest {
     }
 
     private boolean fails(Pipeline<Callable<Object>> method, String token) {
+        return fails(method, token, Rig.WELL);
+    }
+
+    private boolean fails(Pipeline<Callable<Object>> method, String token, Callable<Object> work) {
         RequestScope request = new RequestScope(null, rig.engine.markedDrills().markFor(token));
         Scope before = Scope.swap(request);
-        boolean failed = Rig.call(method, Rig.WELL) instanceof Throwable;
+        boolean failed = Rig.call(method, work) instanceof Throwable;
         Scope.swap(before);
         respond(request, failed);
         return failed;

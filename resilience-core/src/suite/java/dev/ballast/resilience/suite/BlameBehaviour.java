@@ -23,8 +23,10 @@ import java.net.ConnectException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -243,6 +245,22 @@ public interface BlameBehaviour extends Rigged {
         rig().pass(1);
 
         assertThat(status("reviews")).isEqualTo(DependencyHealth.Status.ERRORS);
+    }
+
+    @Test
+    default void aCallThatHangsIsNotTakenForSilenceAndNeitherIsItsLateAnswer() {
+        Scripted slow = method(BULKHEAD).will(Step.ok("quick"), Step.ok("slow").after(40_000));
+        slow.call();
+        rig().pass(1000);
+        Instant began = rig().time.now();
+        DependencyHealth health = ledger().health("reviews");
+        CompletableFuture<List<Object>> meanwhile =
+                rig().at(30_000, () -> Arrays.asList(status("reviews"), health.waitingSince(), health.noCallsSince()));
+
+        slow.call();
+
+        assertThat(meanwhile.join()).containsExactly(DependencyHealth.Status.WAITING, began, null);
+        assertThat(status("reviews")).isEqualTo(DependencyHealth.Status.HEALTHY);
     }
 
     /** The exception of the last call leaves the handler. */

@@ -33,6 +33,7 @@ public final class DependencyHealth {
     private volatile OpenEpisode[] open = NONE;
     private volatile @Nullable Status last;
     private volatile long lastCall;
+    private volatile @Nullable Long waitingSince;
     private volatile @Nullable ErrorWindow errors;
 
     /** Worst first. */
@@ -43,6 +44,8 @@ public final class DependencyHealth {
         DEGRADED,
         /** Its last call failed, or more than 5% of the latest did, but no response is known to have suffered. */
         ERRORS,
+        /** A call has been under way for ten seconds, and none has ended since it began. It hangs, or is a long stream. */
+        WAITING,
         /** No call has reached it lately, so nothing is known. */
         NO_CALLS,
         HEALTHY;
@@ -54,7 +57,27 @@ public final class DependencyHealth {
 
     DependencyHealth(String dependency, Clock clock) {
         this.clock = clock;
+        lastCall = clock.nanoTime() - PRECISION;
         failing = new DegradationReason(ReasonRegistry.printable(dependency));
+    }
+
+    /** An attempt begins. */
+    public void began(long now) {
+        if (now - lastCall >= PRECISION) {
+            lastCall = now;
+            if (waitingSince == null) {
+                waitingSince = now;
+            }
+        }
+    }
+
+    /** An attempt that began at that time has ended, in whatever way. */
+    public void ended(long began) {
+        // So the clock is read at most ten times a second, or for a slow call.
+        if (waitingSince != null || lastCall - began >= Nanos.SECOND) {
+            waitingSince = null;
+            lastCall = clock.nanoTime();
+        }
     }
 
     /** An attempt of that method, which began at that time, has succeeded. */
@@ -82,6 +105,10 @@ public final class DependencyHealth {
 
     /** A call has failed, whether or not something has answered in its place. */
     public void failed(DependencyCounters counters, long now) {
+        if (waitingSince != null) {
+            // An attempt that was given up may never end.
+            waitingSince = null;
+        }
         called(Status.ERRORS, now);
         ErrorWindow window = errors;
         if (window == null || now - window.opened >= SILENCE) {
@@ -103,6 +130,9 @@ public final class DependencyHealth {
         if (window != null && window.tooMany(now)) {
             return Status.ERRORS;
         }
+        if (waitingSince() != null) {
+            return Status.WAITING;
+        }
         Status latest = Objects.requireNonNullElse(last, Status.NO_CALLS);
         return latest == Status.HEALTHY && silent(now) ? Status.NO_CALLS : latest;
     }
@@ -114,7 +144,14 @@ public final class DependencyHealth {
     /** The time of the last call, if there was one and it is ten seconds ago or more. */
     public @Nullable Instant noCallsSince() {
         long now = clock.nanoTime();
-        return last != null && silent(now) ? clock.now().minusNanos(now - lastCall) : null;
+        return last != null && waitingSince == null && silent(now) ? clock.now().minusNanos(now - lastCall) : null;
+    }
+
+    /** Since when attempts have been under way and none has ended, if that is ten seconds ago or more. */
+    public @Nullable Instant waitingSince() {
+        Long since = waitingSince;
+        long waited = since == null ? 0 : clock.nanoTime() - since;
+        return waited >= SILENCE ? clock.now().minusNanos(waited) : null;
     }
 
     synchronized void opened(OpenEpisode episode) {
@@ -135,16 +172,16 @@ public final class DependencyHealth {
 
     void reset() {
         last = null;
+        waitingSince = null;
         errors = null;
         troubled.clear();
     }
 
     private void called(Status outcome, long now) {
-        Status before = last;
-        if (before == null || now - lastCall >= PRECISION) {
+        if (now - lastCall >= PRECISION) {
             lastCall = now;
         }
-        if (before != outcome) {
+        if (last != outcome) {
             last = outcome;
         }
     }

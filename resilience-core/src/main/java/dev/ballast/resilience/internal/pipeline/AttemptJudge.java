@@ -40,6 +40,7 @@ public final class AttemptJudge {
 
     @Nullable
     Object returned(@Nullable Object result, Scope scope, long began) {
+        health.ended(began);
         List<FailureClassifier> first = preferred();
         boolean nothingToJudge = result == null
                 ? first.isEmpty() || !method.target.nullIsAResult(MethodContext.input(scope))
@@ -75,6 +76,7 @@ public final class AttemptJudge {
     }
 
     public Failure thrown(Throwable thrown, Scope scope, long began) {
+        health.ended(began);
         long now = method.clock.nanoTime();
         method.services.transactions().attemptThrew(thrown);
         if (thrown instanceof CancelledAfterAnswer) {

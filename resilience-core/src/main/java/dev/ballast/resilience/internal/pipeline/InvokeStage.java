@@ -25,6 +25,7 @@ final class InvokeStage extends Stage {
     @Override
     public @Nullable Object run(Scope scope, long now) {
         method.counters.attempted();
+        method.health.began(now);
         Object result;
         try {
             result = target.invoke(MethodContext.input(scope));
@@ -37,6 +38,7 @@ final class InvokeStage extends Stage {
     @Override
     protected void start(AsyncContext async, long began, Consumer<@Nullable Object> done) {
         method.counters.attempted();
+        method.health.began(began);
         Scope scope = async.scope();
         Object returned;
         Scope before = Scope.swap(scope);

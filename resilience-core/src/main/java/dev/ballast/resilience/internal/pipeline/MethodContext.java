@@ -69,7 +69,7 @@ public final class MethodContext {
     /** The method's own context, if this one is its shadow for a marked drill. */
     public final @Nullable MethodContext original;
 
-    final DependencyHealth health;
+    public final DependencyHealth health;
 
     final ResolvedMethod resolved;
 

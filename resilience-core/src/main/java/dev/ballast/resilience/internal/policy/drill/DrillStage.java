@@ -71,6 +71,7 @@ public final class DrillStage extends Stage.Around {
         CallScope call = MethodContext.call(scope);
         call.markDrilled();
         if (drill.fault() == Drill.Fault.LATENCY) {
+            method.health.began(now);
             DrillReach.spread(method, call, now);
         }
         return drill;

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.ballast.resilience.internal.ledger.DependencyHealth;
 import dev.ballast.resilience.internal.ledger.Episode;
 import dev.ballast.resilience.internal.ledger.Ledger;
+import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
 import dev.ballast.resilience.internal.ledger.route.RouteCounts;
 import dev.ballast.resilience.internal.policy.stale.StalePolicy;
 import dev.ballast.resilience.internal.scope.Deadline;
@@ -74,6 +75,19 @@ public interface BlameBehaviour extends Rigged {
     }
 
     @Test
+    default void aDegradationKeepsTheInnerCallThatFailedUntilItHasAFailureOfItsOwn() {
+        Scripted inner = method(BULKHEAD).will(Step.down());
+        Scripted outer = method(BREAKER).of("page").degradable().will(Step.doing(inner::nested));
+
+        IntStream.range(0, 30).forEach(i -> respond(false, outer));
+        assertThat(ledger().active()).extracting(Episode::cause, Episode::origin).containsExactly(tuple("breaker-open", "reviews"));
+
+        rig().pass(3_600_000);
+        respond(false, inner, outer.will(Step.down()));
+        assertThat(ledger().active()).extracting(Episode::cause, Episode::origin).containsExactly(tuple("error", null));
+    }
+
+    @Test
     default void aFallbackThatTheRouteNeverSurvivesIsBlamedUnlessTheRouteFailsAnyway() {
         Scripted reviews = method(BULKHEAD).degradable();
         respond(true, reviews.will(Step.down()));
@@ -113,6 +127,8 @@ public interface BlameBehaviour extends Rigged {
         respond(true, catalog);
 
         assertThat(uses()).containsExactly("reviews 2 0 0");
+        assertThat(rig().counters().saidNo().sum()).isEqualTo(2);
+        assertThat(rig().counters().calls(CallOutcome.FAILURE).sum()).isEqualTo(2);
         assertThat(status("reviews")).isEqualTo(DependencyHealth.Status.HEALTHY);
     }
 
@@ -129,6 +145,7 @@ public interface BlameBehaviour extends Rigged {
                 .containsExactly(tuple("breaker-open", began, began, 30L));
 
         respond(false, prices.will(Step.ok("9")));
+        assertThat(ledger().failing().active()).extracting(Episode::answeringSince).containsExactly(began.plusSeconds(3600));
         rig().pass(5000);
 
         assertThat(ledger().failing().recent()).extracting(Episode::until).containsExactly(began.plusSeconds(3600));

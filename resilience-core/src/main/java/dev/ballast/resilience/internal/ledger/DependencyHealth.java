@@ -115,7 +115,7 @@ public final class DependencyHealth {
             window = new ErrorWindow(counters, now);
             errors = window;
         }
-        window.failures.increment();
+        window.failed(now);
     }
 
     /** Read the ledger's episodes first, since that ends those that are over. */
@@ -158,6 +158,14 @@ public final class DependencyHealth {
         open = Stream.concat(Arrays.stream(open), Stream.of(episode)).toArray(OpenEpisode[]::new);
     }
 
+    /** An episode has ended. If no call has failed since its good answers began, the errors were its own and end with it. */
+    void recovered(long answeringSince) {
+        ErrorWindow window = errors;
+        if (window != null && answeringSince - window.latest >= 0) {
+            errors = null;
+        }
+    }
+
     synchronized void closed(OpenEpisode episode) {
         open = Arrays.stream(open).filter(other -> other != episode).toArray(OpenEpisode[]::new);
         if (open.length == 0) {
@@ -196,11 +204,20 @@ public final class DependencyHealth {
         private final LongAdder failures = new LongAdder();
         private final DependencyCounters counters;
         private final long successesBefore;
+        private volatile long latest;
 
         ErrorWindow(DependencyCounters counters, long opened) {
             this.counters = counters;
             this.opened = opened;
+            latest = opened;
             successesBefore = successes();
+        }
+
+        void failed(long now) {
+            failures.increment();
+            if (now - latest >= PRECISION) {
+                latest = now;
+            }
         }
 
         boolean tooMany(long now) {

@@ -44,7 +44,7 @@ public final class Ledger {
     private final ReasonRegistry reasons = new ReasonRegistry();
     private final DownstreamReasons downstream = new DownstreamReasons();
     private final ListenerList<LedgerListener> listeners = new ListenerList<>();
-    private final RouteTable routes = new RouteTable(route -> listeners.tell(LedgerListener::routeAppeared, route));
+    private final RouteTable routes;
     private final LongAdder excused = new LongAdder();
     private final LongAdder unattributed = new LongAdder();
     // As many as the engine has dependencies.
@@ -69,6 +69,7 @@ public final class Ledger {
         this.countsCalls = settings.countsCalls();
         this.since = clock.now();
         this.responses = new ResponseCounts(clock.nanoTime());
+        this.routes = new RouteTable(responses.steps(), route -> listeners.tell(LedgerListener::routeAppeared, route));
         this.episodes = tracker(scheduler, LedgerListener::started, LedgerListener::ended);
         this.failing = new FailingDependencies(
                 tracker(scheduler, LedgerListener::startedFailing, LedgerListener::endedFailing));

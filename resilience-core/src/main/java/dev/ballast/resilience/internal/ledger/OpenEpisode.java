@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The live state behind an {@link Episode}. Uses take no lock; {@link EpisodeTracker} guards its start and its end. */
 final class OpenEpisode {
-    static final int MAX_ROUTES = 20;
+    /** Calls that are turned away so tell nothing new of what has failed inside them. */
+    private static final Set<String> AFTEREFFECTS = Set.of("breaker-open", "throttled", "bulkhead-full");
 
     /** A note has no dependency whose answers could end it. */
     private static final long SILENCE_AFTER_NOTE = 60 * Nanos.SECOND;
@@ -35,6 +36,7 @@ final class OpenEpisode {
     private final LongAdder[] uses =
             Stream.generate(LongAdder::new).limit(Dimension.values().length).toArray(LongAdder[]::new);
     private volatile Degradation latest;
+    private volatile @Nullable String origin;
     private volatile long lastSeen;
     private volatile @Nullable GoodAnswer good;
     private volatile boolean drilled;
@@ -58,6 +60,7 @@ final class OpenEpisode {
         this.since = clock.now().minusNanos(clock.nanoTime() - now);
         this.startedAt = now;
         this.latest = first;
+        this.origin = first.origin();
         this.lastSeen = now;
     }
 
@@ -88,7 +91,7 @@ final class OpenEpisode {
     void touched(Route route) {
         if (!routes.contains(route)) {
             synchronized (routes) {
-                if (routes.size() < MAX_ROUTES) {
+                if (routes.size() < Episode.MAX_ROUTES) {
                     routes.add(route);
                 }
             }
@@ -146,6 +149,9 @@ final class OpenEpisode {
         }
         if (!degradation.equals(latest)) {
             latest = degradation;
+            if (degradation.origin() != null || !AFTEREFFECTS.contains(degradation.cause())) {
+                origin = degradation.origin();
+            }
         }
         if (degradation.drill()) {
             lastDrilled = lastSeen;
@@ -165,11 +171,15 @@ final class OpenEpisode {
             return false;
         }
         until = wallTime(answer == null ? lastSeen : answer.at);
+        if (health != null && answer != null) {
+            health.recovered(answer.at);
+        }
         return true;
     }
 
     Episode read() {
         Degradation last = latest;
+        GoodAnswer answer = until == null ? goodAnswer() : null;
         Map<Dimension, Long> counts = new EnumMap<>(Dimension.class);
         for (Dimension dimension : Dimension.values()) {
             long count = uses[dimension.ordinal()].sum();
@@ -188,6 +198,8 @@ final class OpenEpisode {
                 wallTime(lastSeen),
                 until,
                 until == null && health != null ? health.noCallsSince() : null,
+                answer == null ? null : wallTime(answer.at),
+                origin,
                 routes.stream().map(Route::name).sorted().toList(),
                 Collections.unmodifiableMap(counts));
     }

@@ -1,14 +1,17 @@
 package dev.ballast.resilience.internal.pipeline;
 
+import dev.ballast.resilience.CallRejectedException;
 import dev.ballast.resilience.TimeLimitException;
 import dev.ballast.resilience.internal.failure.Failure;
 import dev.ballast.resilience.internal.failure.HealthEvidence;
 import dev.ballast.resilience.internal.failure.Verdict;
 import dev.ballast.resilience.internal.ledger.observation.CallOutcome;
+import dev.ballast.resilience.internal.ledger.route.Blame;
 import dev.ballast.resilience.internal.scope.CallScope;
 import dev.ballast.resilience.internal.scope.FailedCall;
 import dev.ballast.resilience.internal.scope.FailedCall.Nature;
 import dev.ballast.resilience.internal.scope.RequestScope;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what a call's failure says of its dependency, and tells the dependency's health and the response. */
@@ -41,12 +44,28 @@ final class FailedCalls {
                         && (failure.verdict().has(Verdict.Trait.TIMEOUT)
                                 || failure.error() instanceof TimeLimitException)
                         && !hadMostOfTheRequestsTime(call, began));
-        if (nature != Nature.ANSWER) {
+        if (nature == Nature.ANSWER) {
+            method.counters.saidNo().increment();
+        } else {
             method.health.troubles(method.site.method());
         }
         tellHealth(method, failure, nature, now);
         DrillReach.spread(method, call, now);
         return record(method, call, failure, FailedCall.Cover.NONE, nature, now);
+    }
+
+    /** The innermost other dependency whose exception the call has passed on. Its own rejections cost no search. */
+    static @Nullable String passedOnFrom(CallScope call, Failure failure) {
+        String own = call.site().dependency();
+        if (failure.error() instanceof CallRejectedException rejection && own.equals(rejection.dependency())) {
+            return null;
+        }
+        List<FailedCall> failures = call.failuresSoFar();
+        FailedCall first = failures.isEmpty() ? null : Blame.firstBehind(failure.error(), failures);
+        if (first == null || first.nature() == Nature.ANSWER) {
+            return null;
+        }
+        return first.call().isWithin(call) && !first.dependency().equals(own) ? first.dependency() : null;
     }
 
     private static Nature natureOf(Failure failure, boolean shortOfTime) {

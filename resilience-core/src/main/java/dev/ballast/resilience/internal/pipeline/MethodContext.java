@@ -234,7 +234,8 @@ public final class MethodContext {
                         failure.cause(),
                         stop == null ? null : stop.tag(),
                         dependency.underDrill(now),
-                        failure.excused()),
+                        failure.excused(),
+                        FailedCalls.passedOnFrom(call, failure)),
                 now);
         call.discardReplies(call);
         FailedCalls.covered(this, call, failure, cover, now);

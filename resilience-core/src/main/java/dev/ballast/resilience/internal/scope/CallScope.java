@@ -175,15 +175,29 @@ public final class CallScope extends Scope {
 
     /** Hands this call's failure to the request, or else to the outermost call around it. */
     public void recordFailure(FailedCall failure) {
-        Scope root = this;
-        while (root.parent != null) {
-            root = root.parent;
-        }
+        Scope root = root();
         if (root instanceof RequestScope request) {
             request.calls().failed(failure);
         } else if (root instanceof CallScope outermost && outermost != this && !outermost.ended()) {
             outermost.details().failedWithin(failure);
         }
+    }
+
+    /** The calls that have failed so far in the request, or else inside the outermost call. */
+    public List<FailedCall> failuresSoFar() {
+        Scope root = root();
+        if (root instanceof RequestScope request) {
+            return request.calls().failures();
+        }
+        return root instanceof CallScope outermost ? outermost.failuresWithin() : List.of();
+    }
+
+    private Scope root() {
+        Scope root = this;
+        while (root.parent != null) {
+            root = root.parent;
+        }
+        return root;
     }
 
     /** The calls that failed inside this one, if it is the outermost. */

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param stopReason why retrying stopped, if the method retries
  * @param drill whether a drill was running on the dependency
  * @param excused whether only a deadline that the remote caller set led to it
+ * @param origin another dependency, called inside this one's call, whose failure that passed on
  */
 public record Degradation(
         String reason,
@@ -19,9 +20,14 @@ public record Degradation(
         String cause,
         @Nullable String stopReason,
         boolean drill,
-        boolean excused) {
+        boolean excused,
+        @Nullable String origin) {
 
     private static final String DOWNSTREAM = "downstream";
+
+    public Degradation(String reason, @Nullable String dependency, Dimension dimension, String cause, @Nullable String stopReason, boolean drill, boolean excused) {
+        this(reason, dependency, dimension, cause, stopReason, drill, excused, null);
+    }
 
     /** A dependency has answered, and has said that its answer is degraded. */
     public static Degradation reportedBy(String dependency, String reason) {

@@ -85,7 +85,7 @@ class DownstreamReasonsTest {
         assertThat(ledger.responses().sinceStart().degraded()).isEqualTo(1_000_000);
         assertThat(ledger.byReason()).hasSize(DownstreamReasons.MAX_IN_ALL + services);
         assertThat(ledger.active()).hasSize(DownstreamReasons.MAX_IN_ALL + services);
-        assertThat(ledger.active()).allMatch(episode -> episode.routes().size() <= OpenEpisode.MAX_ROUTES);
+        assertThat(ledger.active()).allMatch(episode -> episode.routes().size() <= Episode.MAX_ROUTES);
         assertThat(ledger.routes()).hasSize(RouteTable.MAX_ROUTES + 1);
         assertThat(early).isGreaterThan(100_000);
         assertThat(Footprint.ofValue(ledger, Long.MAX_VALUE).bytes()).isLessThan(early + early / 20);

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 
 class RouteTroubleTest {
     private final Ledger ledger = new Ledger(new VirtualTime());
+    private final long origin = ledger.clock().nanoTime();
 
     @Test
     void onlyTheLastMinuteCountsWithTheResponsesBeforeTheTroubleToo() {
@@ -30,7 +31,21 @@ class RouteTroubleTest {
                 .isEqualTo(new RouteTrouble(new ResponseTotals(1, 1, 1), List.of("reviews"), List.of(), true, false));
         assertThat(troubleAt(209))
                 .isEqualTo(new RouteTrouble(new ResponseTotals(0, 0, 1), List.of(), List.of(), true, false));
-        assertThat(troubleAt(210)).isNull();
+        assertThat(troubleAt(220)).isNull();
+    }
+
+    @Test
+    void aRouteAndTheInstanceHaveTheSameLastMinute() {
+        for (long second = 7; second < 200; second++) {
+            if (second < 100 && second % 3 == 1) {
+                respond(second, true, request -> {});
+            }
+            RouteTrouble trouble = troubleAt(second);
+
+            assertThat(trouble == null ? ResponseTotals.NONE : trouble.responses())
+                    .isEqualTo(ledger.responses().lastMinute(origin + second * Nanos.SECOND));
+            assertThat(trouble == null || trouble.unblamed()).isTrue();
+        }
     }
 
     @Test
@@ -50,10 +65,10 @@ class RouteTroubleTest {
     private void respond(long second, boolean failed, Consumer<RequestScope> handler) {
         RequestScope request = new RequestScope(null);
         handler.accept(request);
-        ledger.responded(request, failed, second * Nanos.SECOND);
+        ledger.responded(request, failed, origin + second * Nanos.SECOND);
     }
 
     private RouteTrouble troubleAt(long second) {
-        return ledger.routes().get(0).trouble(second * Nanos.SECOND);
+        return ledger.routes().get(0).trouble(origin + second * Nanos.SECOND);
     }
 }

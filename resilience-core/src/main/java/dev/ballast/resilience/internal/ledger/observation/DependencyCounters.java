@@ -19,11 +19,17 @@ public final class DependencyCounters {
     private final Map<String, LongAdder> named = new ConcurrentHashMap<>();
     private final LongAdder attempts = new LongAdder();
     private volatile boolean countsAttempts;
+    private final LongAdder saidNo = new LongAdder();
     private final LongAdder retries = new LongAdder();
     private volatile @Nullable AttemptTimes times;
 
     public LongAdder calls(CallOutcome outcome) {
         return calls[outcome.ordinal()];
+    }
+
+    /** The calls that count as failures, though the dependency has answered them, as with a 404. */
+    public LongAdder saidNo() {
+        return saidNo;
     }
 
     public LongAdder stops(StopReason reason) {

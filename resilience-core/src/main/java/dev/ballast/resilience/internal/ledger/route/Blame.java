@@ -27,7 +27,7 @@ public record Blame(List<FailedCall> failures, Predicate<FailedCall> survivedLat
 
     /** For a call that failed for its caller: itself, one inside it whose exception it passed on, or none. */
     public @Nullable FailedCall origin(FailedCall failure) {
-        FailedCall first = Objects.requireNonNullElse(firstBehind(failure.error()), failure);
+        FailedCall first = Objects.requireNonNullElse(firstBehind(failure.error(), failures), failure);
         if (first.nature() == FailedCall.Nature.ANSWER) {
             return null;
         }
@@ -45,7 +45,7 @@ public record Blame(List<FailedCall> failures, Predicate<FailedCall> survivedLat
     /** @param thrown what left the handler, if that is known */
     @Nullable
     FailedCall culprit(@Nullable Throwable thrown, boolean failsByItself) {
-        FailedCall proven = firstBehind(thrown);
+        FailedCall proven = firstBehind(thrown, failures);
         if (proven != null) {
             return origin(proven);
         }
@@ -85,7 +85,8 @@ public record Blame(List<FailedCall> failures, Predicate<FailedCall> survivedLat
         return found.stream().map(FailedCall::dependency).distinct().count() == 1 ? found.get(0) : null;
     }
 
-    private @Nullable FailedCall firstBehind(@Nullable Throwable thrown) {
+    /** The first of these calls to end in that exception or in one of its causes. Of nested calls, that is the innermost. */
+    public static @Nullable FailedCall firstBehind(@Nullable Throwable thrown, List<FailedCall> failures) {
         List<Throwable> causes = CauseChain.chain(thrown);
         return failures.stream()
                 .filter(failure ->

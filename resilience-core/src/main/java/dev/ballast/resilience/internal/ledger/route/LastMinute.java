@@ -21,6 +21,11 @@ final class LastMinute {
         return known != null && now - known < MINUTE;
     }
 
+    boolean happenedSince(long start) {
+        Long known = latest;
+        return known != null && known - start >= 0;
+    }
+
     boolean ever() {
         return latest != null;
     }

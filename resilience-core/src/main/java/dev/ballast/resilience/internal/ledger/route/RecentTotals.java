@@ -1,7 +1,7 @@
 package dev.ballast.resilience.internal.ledger.route;
 
+import dev.ballast.resilience.internal.ledger.slo.MinuteSteps;
 import dev.ballast.resilience.internal.ledger.slo.ResponseTotals;
-import dev.ballast.resilience.internal.time.Nanos;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Supplier;
@@ -12,14 +12,13 @@ import org.jspecify.annotations.Nullable;
  * no more than seven moments, and only while responses come, so an idle route costs next to nothing.
  */
 final class RecentTotals {
-    private static final long STEP = 10 * Nanos.SECOND;
-    private static final long KEPT = 7 * STEP;
-
+    private final MinuteSteps grid;
     private final Supplier<ResponseTotals> totals;
     private final Deque<Step> steps = new ArrayDeque<>(1);
     private volatile @Nullable Step current;
 
-    RecentTotals(Supplier<ResponseTotals> totals) {
+    RecentTotals(MinuteSteps grid, Supplier<ResponseTotals> totals) {
+        this.grid = grid;
         this.totals = totals;
     }
 
@@ -43,7 +42,7 @@ final class RecentTotals {
     private synchronized void begin(long now) {
         if (stepIsDue(now)) {
             dropOld(now);
-            Step next = new Step(now, totals.get());
+            Step next = new Step(grid.stepStart(now), totals.get());
             steps.addLast(next);
             current = next;
         }
@@ -51,11 +50,12 @@ final class RecentTotals {
 
     private boolean stepIsDue(long now) {
         Step step = current;
-        return step == null || now - step.began >= STEP;
+        return step == null || grid.stepStart(now) - step.began > 0;
     }
 
     private void dropOld(long now) {
-        steps.removeIf(step -> now - step.began >= KEPT);
+        long start = grid.minuteStart(now);
+        steps.removeIf(step -> step.began - start < 0);
     }
 
     private record Step(long began, ResponseTotals before) {}

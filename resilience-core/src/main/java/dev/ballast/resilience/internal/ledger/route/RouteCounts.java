@@ -1,5 +1,6 @@
 package dev.ballast.resilience.internal.ledger.route;
 
+import dev.ballast.resilience.internal.ledger.slo.MinuteSteps;
 import dev.ballast.resilience.internal.ledger.slo.ResponseTotals;
 import dev.ballast.resilience.internal.scope.DependencyCalls;
 import dev.ballast.resilience.internal.scope.FailedCall;
@@ -36,9 +37,13 @@ public final class RouteCounts {
     private final LastMinute hurt = new LastMinute();
     private final LastMinute shed = new LastMinute();
     private final LastMinute unblamed = new LastMinute();
-    private final RecentTotals recent = new RecentTotals(this::totals);
+    private final RecentTotals recent;
+    // Trouble is noted at the start of its step, so that it leaves the last minute together with its responses.
+    private final MinuteSteps steps;
 
-    RouteCounts(Route route) {
+    RouteCounts(Route route, MinuteSteps steps) {
+        this.steps = steps;
+        this.recent = new RecentTotals(steps, this::totals);
         this.route = route;
     }
 
@@ -72,15 +77,16 @@ public final class RouteCounts {
 
     /** Null if no response was degraded or has failed in the last minute. Marked drills do not count. */
     public @Nullable RouteTrouble trouble(long now) {
-        if (!hurt.happened(now)) {
+        long start = steps.minuteStart(now);
+        if (!hurt.happenedSince(start)) {
             return null;
         }
         return new RouteTrouble(
                 recent.lastMinute(now),
-                lately(byReason, now),
-                lately(failedBy, now),
-                shed.happened(now),
-                unblamed.happened(now));
+                lately(byReason, start),
+                lately(failedBy, start),
+                shed.happenedSince(start),
+                unblamed.happenedSince(start));
     }
 
     public void countComplete(long now) {
@@ -91,17 +97,19 @@ public final class RouteCounts {
     public void countDegraded(Collection<String> reasons, long now) {
         recent.beforeCounting(now);
         degraded.increment();
-        reasons.stream().map(byReason::of).distinct().forEach(tally -> tally.add(now));
-        hurt.note(now);
+        long step = steps.stepStart(now);
+        reasons.stream().map(byReason::of).distinct().forEach(tally -> tally.add(step));
+        hurt.note(step);
     }
 
     public void countFailed(@Nullable FailedCall culprit, long now) {
         recent.beforeCounting(now);
         failed.increment();
+        long step = steps.stepStart(now);
         if (culprit != null) {
-            failedBy.of(culprit.dependency()).add(now);
+            failedBy.of(culprit.dependency()).add(step);
         }
-        hurt.note(now);
+        hurt.note(step);
     }
 
     /** Learns from the calls of a response that did not fail. */
@@ -134,7 +142,7 @@ public final class RouteCounts {
         if (culprit != null) {
             dependencies.of(culprit.dependency()).failedAResponse();
         } else if (request.mark() == null) {
-            (request.shed() ? shed : unblamed).note(now);
+            (request.shed() ? shed : unblamed).note(steps.stepStart(now));
         }
         return culprit;
     }
@@ -166,9 +174,9 @@ public final class RouteCounts {
         return sums;
     }
 
-    private static List<String> lately(BoundedTable<String, Tally> table, long now) {
+    private static List<String> lately(BoundedTable<String, Tally> table, long start) {
         return table.all().entrySet().stream()
-                .filter(entry -> entry.getValue().latest.happened(now))
+                .filter(entry -> entry.getValue().latest.happenedSince(start))
                 .map(Map.Entry::getKey)
                 .sorted()
                 .toList();

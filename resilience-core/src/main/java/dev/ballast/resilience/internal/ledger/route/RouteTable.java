@@ -1,5 +1,6 @@
 package dev.ballast.resilience.internal.ledger.route;
 
+import dev.ballast.resilience.internal.ledger.slo.MinuteSteps;
 import dev.ballast.resilience.internal.scope.Route;
 import java.util.Comparator;
 import java.util.List;
@@ -9,11 +10,11 @@ import java.util.function.Consumer;
 public final class RouteTable {
     public static final int MAX_ROUTES = 1000;
 
-    private final BoundedTable<Route, RouteCounts> routes =
-            new BoundedTable<>(MAX_ROUTES, Route.OTHER, RouteCounts::new);
+    private final BoundedTable<Route, RouteCounts> routes;
     private final Consumer<RouteCounts> appeared;
 
-    public RouteTable(Consumer<RouteCounts> appeared) {
+    public RouteTable(MinuteSteps steps, Consumer<RouteCounts> appeared) {
+        this.routes = new BoundedTable<>(MAX_ROUTES, Route.OTHER, route -> new RouteCounts(route, steps));
         this.appeared = appeared;
     }
 

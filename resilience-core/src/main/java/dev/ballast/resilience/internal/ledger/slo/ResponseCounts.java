@@ -10,9 +10,9 @@ import java.util.concurrent.atomic.LongAdder;
  * windows up to an hour, 5 minutes for the longer ones.
  */
 public final class ResponseCounts {
-    private static final long FINE_STEP = 10 * Nanos.SECOND;
+    private static final long FINE_STEP = MinuteSteps.STEP;
     private static final long COARSE_STEP = 300 * Nanos.SECOND;
-    private static final int STEPS_A_MINUTE = 6;
+    private static final int STEPS_A_MINUTE = MinuteSteps.STEPS_A_MINUTE;
     private static final int MINUTES = 60;
 
     private final LongAdder complete = new LongAdder();
@@ -26,6 +26,10 @@ public final class ResponseCounts {
     public ResponseCounts(long now) {
         origin = now;
         stepEnd = now + FINE_STEP;
+    }
+
+    public MinuteSteps steps() {
+        return new MinuteSteps(origin);
     }
 
     public void complete(long now) {

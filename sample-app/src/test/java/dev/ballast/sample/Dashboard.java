@@ -48,6 +48,12 @@ record Dashboard(Page page, RunningShop test) {
         return find("#routes [data-route='" + name + "']");
     }
 
+    /** The number of lines in the highest of these elements. */
+    int mostLinesOf(String selector) {
+        return (Integer) find(selector).evaluateAll("""
+                all => Math.max(...all.map(one => Math.round(one.offsetHeight / parseFloat(getComputedStyle(one).lineHeight))))""");
+    }
+
     void assertHeadline(String tone, String text) {
         assertThat(find("#verdict")).containsText(text);
         assertThat(find("#headline")).hasAttribute("data-state", tone);

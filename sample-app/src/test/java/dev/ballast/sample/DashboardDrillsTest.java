@@ -66,6 +66,8 @@ class DashboardDrillsTest extends RunningShop {
         String header = (String) page.evaluate("navigator.clipboard.readText()");
         assertThat(header).matches("-H 'X-Drill: \\S+'");
         String token = header.substring("-H 'X-Drill: ".length(), header.length() - 1);
+        page.click("#drill-start");
+        assertThat(dashboard.find("#drill-message")).containsText("That drill already runs");
 
         assertThat(shop.send("GET", PRODUCT, "", "X-Drill", token).status()).isGreaterThanOrEqualTo(500);
         assertThat(shop.get(PRODUCT).status()).isEqualTo(200);

@@ -3,6 +3,7 @@ package dev.ballast.sample;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.microsoft.playwright.Locator;
 import java.time.Duration;
 import java.util.regex.Pattern;
@@ -51,6 +52,16 @@ class DashboardHealthTest extends RunningShop {
         dashboard.photograph("silence");
 
         visit(200);
+        dashboard.refresh();
+        dashboard.assertHeadline("degraded", "Recovering: prices");
+        assertThat(dashboard.condition("prices")).hasText("Recovering");
+        assertThat(card.innerText())
+                .contains("Good answers since", "Calls failed")
+                .doesNotContain("Failing");
+        assertThat(shop.get("/actuator/degradations").json().at("/failing/0").has("answeringSince"))
+                .isTrue();
+        dashboard.photograph("recovering");
+
         ballast.advance(Duration.ofSeconds(6));
         visit(200);
         dashboard.refresh();
@@ -71,8 +82,9 @@ class DashboardHealthTest extends RunningShop {
         visit(502);
         shop.switchTo("ok", "prices");
         visit(200);
-        ballast.advance(Duration.ofSeconds(30));
+        ballast.advance(Duration.ofSeconds(6));
         visit(200);
+        long failedBefore = failedCallsOf("catalog");
         assertThat(shop.get("/products/no-such").status()).isEqualTo(404);
 
         Dashboard dashboard = Dashboard.open(chromium, this, 1280, 860);
@@ -80,6 +92,21 @@ class DashboardHealthTest extends RunningShop {
         assertThat(dashboard.find("#active-section")).isHidden();
         assertThat(dashboard.find("#dependencies .dot.good")).hasCount(5);
         assertThat(dashboard.find("#recent [data-failing=prices]")).containsText(Pattern.compile("for [0-4] s"));
+        assertThat(dashboard.find("[data-dependency=catalog] [data-label=Failed]"))
+                .hasText(String.valueOf(failedBefore));
+        assertThat(dashboard.find("[data-dependency=catalog] [data-label^=Said]"))
+                .not()
+                .hasText("0");
+
+        dashboard.refreshAfter(Duration.ofSeconds(20));
+        dashboard.assertHeadline("degraded", "Responses failed in the last minute: prices");
+
+        shop.switchTo("error", "prices", "reviews");
+        visit(502);
+        dashboard.refresh();
+        assertThat(dashboard.find("#traffic").innerText())
+                .contains("Degraded: reviews", "counts only as failed")
+                .doesNotContain("none degraded");
     }
 
     @Test
@@ -97,7 +124,23 @@ class DashboardHealthTest extends RunningShop {
                 .contains("1 failed, 1 degraded of 3", "Degraded by catalog, reviews");
         assertThat(dashboard.page().evaluate("document.documentElement.scrollWidth"))
                 .isEqualTo(320);
+        assertThat(dashboard.find("[data-sli=availability] .burn dd").first()).containsText("333×");
+        assertThat(dashboard.mostLinesOf(".burn dd")).isOne();
         dashboard.photograph("phone");
+    }
+
+    /** As the page counts them. A reset keeps the counts of calls. */
+    private long failedCallsOf(String dependency) {
+        JsonNode row = shop.get("/actuator/ballast/state")
+                .json()
+                .required("dependencies")
+                .valueStream()
+                .filter(each -> each.path("name").asText().equals(dependency))
+                .findFirst()
+                .orElseThrow();
+        return row.at("/state/calls/failure").asLong()
+                + row.at("/state/calls/rejected").asLong()
+                - row.required("saidNo").asLong();
     }
 
     private void visit(int status) {

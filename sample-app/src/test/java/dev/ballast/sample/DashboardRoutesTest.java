@@ -2,8 +2,11 @@ package dev.ballast.sample;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Route;
 import dev.ballast.resilience.Ballast;
 import dev.ballast.resilience.Guard;
 import java.io.UncheckedIOException;
@@ -11,9 +14,12 @@ import java.net.ConnectException;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Phaser;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -76,6 +82,20 @@ class DashboardRoutesTest extends OddShop {
         dashboard.assertHeadline("failing", "Failed in the last minute: GET /broken");
         assertThat(dashboard.find("#routes th")).hasText(new String[] {"GET /broken", "GET /shelf"});
         assertThat(dashboard.route("GET /broken")).containsText("no dependency to blame");
+
+        for (int status : List.of(302, 503, 401, 503, 403)) {
+            dashboard
+                    .page()
+                    .route(
+                            "**/ballast/state",
+                            route -> route.fulfill(new Route.FulfillOptions()
+                                    .setStatus(status)
+                                    .setHeaders(Map.of("Location", "/login"))));
+            dashboard.page().clock().fastForward(2000);
+            dashboard.assertHeadline(
+                    "offline", status == 503 ? "This instance does not answer" : "Your sign-in has ended");
+        }
+        assertThat(dashboard.find("#traffic a")).hasAttribute("href", shop.url("/actuator/ballast"));
     }
 
     @Test
@@ -100,11 +120,57 @@ class DashboardRoutesTest extends OddShop {
         assertThat(dashboard.card("taxes")).containsText("A block rejected the calls");
         assertThat(dashboard.find("#headline")).hasAttribute("data-state", "degraded");
         assertThat(dashboard.find("#headline")).containsText("Unblocked: taxes");
+
+        dashboard.page().keyboard().press("Escape");
+        aCardNamesTheInnerDependencyAndLongNamesStayReadable(dashboard);
+    }
+
+    private void aCardNamesTheInnerDependencyAndLongNamesStayReadable(Dashboard dashboard) {
+        Guard<String> database = guards.<String>guard("tax-db").bulkhead().build();
+        Guard<String> calculation = guards.<String>guard("tax-calculation")
+                .circuitBreaker()
+                .fallback(failure -> "0%")
+                .build();
+        List<Guard<String>> gateways = Stream.of("eu-west-1", "eu-west-2", "us-west-1")
+                .map(region -> guards.<String>guard("payment-authorisation-gateway-service-" + region)
+                        .bulkhead()
+                        .build())
+                .toList();
+        for (int number = 0; number < 25; number++) {
+            routes.answer("/api/organisations/{organisation}/customers/{customer}/tax-" + number % 5, () -> {
+                gateways.forEach(gateway -> gateway.call(() -> "paid"));
+                return calculation.call(() -> database.call(() -> {
+                    throw new UncheckedIOException(new ConnectException());
+                }));
+            });
+            shop.get("/api/organisations/1/customers/2/tax-" + number % 5);
+        }
+        dashboard.refresh();
+
+        Locator card = dashboard.card("tax-calculation");
+        assertThat(card).containsText("Its breaker is open");
+        assertThat(card.locator(".origin").innerText())
+                .contains("came from tax-db", "Owner of tax-db: storage team", "Open runbook");
+        assertThat(card.locator(".routes li")).containsText(new String[] {"tax-0", "tax-1", "tax-2", "and 2 more"});
+        card.scrollIntoViewIfNeeded();
+        dashboard.photograph("origin");
+
+        dashboard.page().click("nav [href='#map-title']");
+        assertThat(dashboard.find("#map tbody tr")).hasCount(6);
+        dashboard.page().setViewportSize(900, 860);
+        assertThat(dashboard.find("#map .short:visible"))
+                .hasText(new String[] {"payment…eu-west-1", "payment…eu-west-2", "payment…us-west-1"});
+        assertThat(dashboard.mostLinesOf("#map tbody button")).isOne();
+        assertThat(dashboard.find("#map tbody button").last().locator("wbr"))
+                .not()
+                .hasCount(0);
+        dashboard.find("#map").scrollIntoViewIfNeeded();
+        dashboard.photograph("long-names");
     }
 
     @Test
     void theMapOfFiftyByFiftyPutsTroubleFirstAndWorksByKeyboard() {
-        fiftyRoutesAndFiftyDependencies();
+        List<Guard<String>> services = fiftyRoutesAndFiftyDependencies();
         Dashboard dashboard = Dashboard.open(chromium, this, 1280, 860);
         Page page = dashboard.page();
         assertThat(page.evaluate("performance.getEntriesByType('resource').map(file => file.name).join()")
@@ -147,10 +213,45 @@ class DashboardRoutesTest extends OddShop {
 
         page.fill("#map-filter", "SERVICE-07");
         assertThat(dashboard.find("#map-scope")).containsText("6 routes and 1 dependency");
+
+        page.setViewportSize(970, 860);
+        guards.<String>guard("a-spare").bulkhead().build();
+        callsThatHangAreNamedAndNeverFolded(dashboard, services.subList(20, 40));
+        page.click("#more-dependencies");
+        assertThat(dashboard.condition("a-spare")).hasText("No calls yet");
+        assertThat(dashboard.find("[data-dependency=a-spare] ~ tr:not(:has-text('No calls yet'))"))
+                .hasCount(0);
+    }
+
+    private static void callsThatHangAreNamedAndNeverFolded(Dashboard dashboard, List<Guard<String>> services) {
+        Phaser calls = new Phaser(services.size() + 1);
+        List<Thread> callers = services.stream()
+                .map(service -> new Thread(() -> service.call(() -> {
+                    calls.arriveAndAwaitAdvance();
+                    calls.arriveAndAwaitAdvance();
+                    return "late";
+                })))
+                .toList();
+        callers.forEach(Thread::start);
+        calls.arriveAndAwaitAdvance();
+        try {
+            dashboard.refreshAfter(Duration.ofSeconds(11));
+            assertThat(dashboard.find("#dependencies .dot.warn:has-text('No answer since')"))
+                    .hasCount(20);
+            assertThat(dashboard.find("#traffic .badge.warn:has-text('No answer from service-20')"))
+                    .isVisible();
+            assertThat(dashboard.page().evaluate("document.documentElement.scrollWidth"))
+                    .isEqualTo(970);
+            dashboard.find("#dependencies-title").scrollIntoViewIfNeeded();
+            dashboard.photograph("waiting");
+        } finally {
+            calls.arrive();
+            await().pollDelay(Duration.ZERO).until(() -> callers.stream().noneMatch(Thread::isAlive));
+        }
     }
 
     /** Each route calls six. Every tenth dependency is critical. Three failed an hour ago, and two fail now. */
-    private void fiftyRoutesAndFiftyDependencies() {
+    private List<Guard<String>> fiftyRoutesAndFiftyDependencies() {
         Set<Integer> down = ConcurrentHashMap.newKeySet();
         List<Guard<String>> services = IntStream.range(0, 50)
                 .mapToObj(number -> {
@@ -184,6 +285,7 @@ class DashboardRoutesTest extends OddShop {
         ballast.advance(Duration.ofHours(1));
         visitAll();
         ballast.advance(Duration.ofSeconds(5));
+        return services;
     }
 
     private void visitAll() {

@@ -22,6 +22,8 @@ import org.springframework.web.servlet.function.ServerResponse;
 @TestPropertySource(
         properties = {
             "server.servlet.context-path=/shop",
+            "resilience.dependencies.tax-db.owner=storage team",
+            "resilience.dependencies.tax-db.runbook=/runbooks/tax-db",
             "resilience.dependencies.payment.blocked=true",
             "resilience.dependencies.reviews.runbook=javascript:document.title='ran'",
             "resilience.dependencies.reviews.user-sees=<b class=injected>less</b>",

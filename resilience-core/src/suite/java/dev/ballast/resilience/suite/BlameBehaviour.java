@@ -80,11 +80,15 @@ public interface BlameBehaviour extends Rigged {
         Scripted outer = method(BREAKER).of("page").degradable().will(Step.doing(inner::nested));
 
         IntStream.range(0, 30).forEach(i -> respond(false, outer));
-        assertThat(ledger().active()).extracting(Episode::cause, Episode::origin).containsExactly(tuple("breaker-open", "reviews"));
+        assertThat(ledger().active())
+                .extracting(Episode::cause, Episode::origin)
+                .containsExactly(tuple("breaker-open", "reviews"));
 
         rig().pass(3_600_000);
         respond(false, inner, outer.will(Step.down()));
-        assertThat(ledger().active()).extracting(Episode::cause, Episode::origin).containsExactly(tuple("error", null));
+        assertThat(ledger().active())
+                .extracting(Episode::cause, Episode::origin)
+                .containsExactly(tuple("error", null));
     }
 
     @Test
@@ -145,7 +149,9 @@ public interface BlameBehaviour extends Rigged {
                 .containsExactly(tuple("breaker-open", began, began, 30L));
 
         respond(false, prices.will(Step.ok("9")));
-        assertThat(ledger().failing().active()).extracting(Episode::answeringSince).containsExactly(began.plusSeconds(3600));
+        assertThat(ledger().failing().active())
+                .extracting(Episode::answeringSince)
+                .containsExactly(began.plusSeconds(3600));
         rig().pass(5000);
 
         assertThat(ledger().failing().recent()).extracting(Episode::until).containsExactly(began.plusSeconds(3600));

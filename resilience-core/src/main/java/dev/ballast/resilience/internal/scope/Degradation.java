@@ -25,7 +25,14 @@ public record Degradation(
 
     private static final String DOWNSTREAM = "downstream";
 
-    public Degradation(String reason, @Nullable String dependency, Dimension dimension, String cause, @Nullable String stopReason, boolean drill, boolean excused) {
+    public Degradation(
+            String reason,
+            @Nullable String dependency,
+            Dimension dimension,
+            String cause,
+            @Nullable String stopReason,
+            boolean drill,
+            boolean excused) {
         this(reason, dependency, dimension, cause, stopReason, drill, excused, null);
     }
 

@@ -1,8 +1,8 @@
 // The server's episodes: a card for each dependency that has some, and a row for each that has ended.
 
-import {firstFew, h, show} from './dom.js';
+import {breakable, firstFew, h, show} from './dom.js';
 import {drillMark, fact} from './views.js';
-import {cause, clock, count, dimension, pastCause, plural, span} from './words.js';
+import {cause, clock, count, dimension, latest, pastCause, plural, span} from './words.js';
 
 const FIRST_CARDS = 6;
 const MAX_RECENT = 6;
@@ -28,7 +28,9 @@ function card(key, entries, dependency) {
   const [first] = entries;
   const name = first.dependency ?? first.reason;
   const unblocked = dependency?.condition === 'unblocked';
-  const fails = isFailure(first) && !unblocked;
+  const recovering = entries.every(entry => entry.recovering);
+  const fails = isFailure(first) && !unblocked && !first.recovering;
+  const origins = new Map(entries.filter(({origin}) => origin).map(({origin}) => [origin.dependency, origin]));
   const onlyPassedOn = entries.every(isPassedOn);
   const allDrills = entries.every(entry => entry.drill);
   const silence = first.noCallsSince;
@@ -38,18 +40,23 @@ function card(key, entries, dependency) {
     h('div.title', null,
       h('h3', null, name),
       fails && h('span.badge.bad', null, silence ? 'Was failing' : 'Failing'),
+      recovering && h('span.badge.warn', null, 'Recovering'),
       unblocked && h('span.badge.warn', null, 'Unblocked'),
-      onlyPassedOn && h('span.badge.warn', null, silence ? 'Was up, but incomplete' : 'Up, but incomplete'),
-      [...lost].map(each => h('span.badge.warn', null, dimension(each))),
+      onlyPassedOn && !recovering && h('span.badge.warn', null, silence ? 'Was up, but incomplete' : 'Up, but incomplete'),
+      !recovering && [...lost].map(each => h('span.badge.warn', null, dimension(each))),
       drillMark(allDrills)),
     silence && h('p.silence', null, `No calls since ${clock(silence)}, so nothing is known of it now.`),
+    recovering && h('p.silence', null, `Good answers since ${clock(latest(entries.map(entry => entry.answeringSince)))}. It is over if they go on.`),
     // That is what they see when it is down.
-    first.userSees && !onlyPassedOn && h('p.sees', null, first.userSees),
+    first.userSees && !onlyPassedOn && !recovering && h('p.sees', null, first.userSees),
     entries.map(entry => h('div.episode', null,
       (isPassedOn(entry) || entries.length > 1 || (entry.reason ?? name) !== name)
-        && h('p', null, summary(entry, Boolean(silence) || fails), ' ', drillMark(entry.drill && !allDrills)),
+        && h('p', null, summary(entry, Boolean(silence) || fails || entry.recovering), ' ', drillMark(entry.drill && !allDrills)),
       facts(entry, dependency))),
-    action(first, onlyPassedOn ? `Owner of ${name}` : 'Owner'));
+    [...origins.values()].map(origin => h('div.origin', {'data-key': origin.dependency},
+      h('p', null, 'The failure came from ', h('strong', null, origin.dependency), `, which ${name} calls.`),
+      action(origin, `Owner of ${origin.dependency}`))),
+    action(first, onlyPassedOn || origins.size ? `Owner of ${name}` : 'Owner'));
 }
 
 /** The services that a reason has come through. The last is what the one before it did without. */
@@ -72,7 +79,7 @@ function summary(entry, past) {
 
 function causeOf(entry, dependency) {
   if (isPassedOn(entry)) return ['Down the chain: ', pathOf(entry).join(' → ')];
-  const over = entry.noCallsSince
+  const over = entry.noCallsSince || entry.recovering
     || (entry.cause === 'blocked' && !dependency?.state.blocked)
     || (entry.cause === 'drill' && !dependency?.state.drill);
   return [over ? pastCause(entry.cause) : cause(entry.cause),
@@ -87,8 +94,12 @@ function facts(entry, dependency) {
   return h('dl', null,
     fact('Cause', ...causeOf(entry, dependency)),
     fact('Since', clock(entry.since), h('span.quiet', null, ` ${lasted}${uses(entry)}`)),
-    entry.routes.length > 0 && fact('Routes', entry.routes.join(', '), entry.moreRoutes && h('span.quiet', null, ' and more')));
+    entry.routes.length > 0 && fact('Routes', routeList(entry)));
 }
+
+const routeList = ({routes, moreRoutes, routesAreCut}) => h('ul.routes', null,
+  routes.map(route => h('li', null, breakable(route))),
+  moreRoutes > 0 && h('li.quiet', null, `and ${routesAreCut ? 'at least ' : ''}${moreRoutes} more`));
 
 function runbook(text) {
   if (!text) return null;

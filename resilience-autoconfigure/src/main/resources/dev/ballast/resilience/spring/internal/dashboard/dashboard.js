@@ -2,7 +2,7 @@
 
 import {showCards, showRecent} from './cards.js';
 import {allowChanges, refreshDetails, wireDetails} from './details.js';
-import {byId, firstFew, h, read, show} from './dom.js';
+import {address, byId, firstFew, h, read, show, SignedOut} from './dom.js';
 import {showDrills, wireDrills} from './drills.js';
 import {headline, showHeadline} from './headline.js';
 import {refreshMap, wireMap} from './map.js';
@@ -48,9 +48,10 @@ function render(state) {
 
 function showDependencies({dependencies}) {
   const rows = inTableOrder([...dependencies].sort(view.worstFirst), pointedControl()?.closest('#dependencies'));
+  const unfolded = Math.max(FIRST_DEPENDENCIES, rows.findLastIndex(view.inTrouble) + 1);
   show('dependencies',
-    firstFew('more-dependencies', rows, FIRST_DEPENDENCIES).map(view.dependencyRow),
-    !rows.length && h('tr', null, h('td.quiet', {colspan: 9}, 'None yet. Annotate a method, and its dependency appears here.')));
+    firstFew('more-dependencies', rows, unfolded).map(view.dependencyRow),
+    !rows.length && h('tr', null, h('td.quiet', {colspan: 10}, 'None yet. Annotate a method, and its dependency appears here.')));
 }
 
 async function refresh() {
@@ -65,9 +66,11 @@ async function refresh() {
 }
 
 function showAnswer(answer) {
-  if (answer instanceof Error) {
-    headline('offline', 'This instance does not answer',
-      latest && `What you see below is from ${clock(latest.now)}. `, `Trying again (${answer.message}).`);
+  const age = latest && `What you see below is from ${clock(latest.now)}. `;
+  if (answer instanceof SignedOut) {
+    headline('offline', 'Your sign-in has ended', age, h('a', {href: address('')}, 'Reload to sign in again'));
+  } else if (answer instanceof Error) {
+    headline('offline', 'This instance does not answer', age, `Trying again (${answer.message}).`);
   } else {
     latest = answer;
     render(answer);

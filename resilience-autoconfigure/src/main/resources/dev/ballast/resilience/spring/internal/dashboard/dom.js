@@ -18,6 +18,9 @@ export function h(name, attributes, ...children) {
   return element;
 }
 
+/** A route's name, as children that break into lines before its slashes. */
+export const breakable = route => route.split(/(?=\/)/).flatMap((part, index) => (index ? [h('wbr'), part] : part));
+
 const present = value => value !== undefined && value !== null && value !== false;
 
 /** Changes only what differs, so that focus, a selection and an open menu survive each refresh. */
@@ -71,10 +74,21 @@ const keyOf = node => `${node.nodeName} ${node.dataset?.key ?? ''}`;
 /** Without any credentials in the page's own address, which fetch would refuse. */
 export const address = relative => new URL(relative, location.origin + location.pathname);
 
+/** The server has answered, but wants a login first. */
+export class SignedOut extends Error {
+  constructor() {
+    super('the sign-in has ended');
+  }
+}
+
+/** For a request that does not follow redirects. No endpoint has one, so it leads to a login page. */
+export const sentToLogin = response => response.type === 'opaqueredirect';
+
 /** One of the JSON replies below the page. */
 export async function read(part) {
   const response = await fetch(address(`${document.body.dataset.base}/${part}`),
-    {headers: {Accept: 'application/json'}, cache: 'no-store', redirect: 'error', signal: AbortSignal.timeout(8000)});
+    {headers: {Accept: 'application/json'}, cache: 'no-store', redirect: 'manual', signal: AbortSignal.timeout(8000)});
+  if (sentToLogin(response) || response.status === 401 || response.status === 403) throw new SignedOut();
   if (!response.ok) throw new Error(`status ${response.status}`);
   return response.json();
 }

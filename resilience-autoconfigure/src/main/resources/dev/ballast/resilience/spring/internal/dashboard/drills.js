@@ -14,6 +14,8 @@ const message = new Message('drill-message');
 const started = new Map();
 const stopping = new Set();
 let starting = false;
+// The latest start from this page, for as long as its drill runs.
+let lastStart;
 let latest;
 
 export function showDrills(state) {
@@ -21,6 +23,7 @@ export function showDrills(state) {
   const open = writable(state.drills.href);
   byId('drill-form').hidden = !open;
   byId('drills-closed').hidden = open;
+  if (lastStart && isOver(lastStart.reply, state)) lastStart = undefined;
   message.check(state);
   show('drills', listed(state).map(drill => row(drill, state.now, open)));
   const safestFirst = [...state.dependencies].sort((one, other) => other.hasFallback - one.hasFallback);
@@ -46,14 +49,19 @@ export function wireDrills(refresh) {
   });
 }
 
+/** Of a drill on another instance, only its time is known. */
+const isOver = ({id, instance, until}, state) => (instance === state.drills.instance
+  ? !running(state).includes(id)
+  : Date.parse(until) <= Date.parse(state.now));
+
 /** By their starts, so that a drill keeps its place when it ends, and no other's button takes the place of its own. */
-function listed({now, drills: {instance, active, recent}}) {
-  const runs = id => active.some(drill => drill.id === id);
+function listed(state) {
+  const {active, recent} = state.drills;
   for (const [id, drill] of started) {
-    if (drill.instance === instance ? !runs(id) : Date.parse(drill.until) <= Date.parse(now)) started.delete(id);
+    if (isOver(drill, state)) started.delete(id);
   }
   // Behind a load balancer the next answer may be another instance's, and a token must not go with it.
-  const elsewhere = [...started.values()].filter(({id}) => !runs(id));
+  const elsewhere = [...started.values()].filter(({id}) => !running(state).includes(id));
   return [...active, ...elsewhere, ...recent.slice(0, MAX_ENDED)]
     .sort((one, other) => other.since.localeCompare(one.since) || one.id.localeCompare(other.id));
 }
@@ -118,18 +126,27 @@ function refused(error) {
 }
 
 async function start() {
+  const dependency = byId('drill-dependency').value;
   const fault = byId('drill-fault').value;
+  const plan = {
+    fault,
+    share: `${byId('drill-share').value}%`,
+    delay: fault === 'latency' ? byId('drill-delay').value : undefined,
+    duration: byId('drill-duration').value,
+    marked: String(byId('drill-marked').checked),
+    stopAfter: byId('drill-stop-after').value || undefined,
+  };
+  const form = JSON.stringify([dependency, plan]);
+  // A second press would replace the drill, and void its token.
+  if (form === lastStart?.form) {
+    message.tell(`That drill already runs, on ${lastStart.reply.instance}. Stop it first, or change the form.`, () => Boolean(lastStart));
+    return;
+  }
   message.clear();
   starting = true;
   try {
-    const reply = await write('POST', latest.drills.href, byId('drill-dependency').value, {
-      fault,
-      share: `${byId('drill-share').value}%`,
-      delay: fault === 'latency' ? byId('drill-delay').value : undefined,
-      duration: byId('drill-duration').value,
-      marked: String(byId('drill-marked').checked),
-      stopAfter: byId('drill-stop-after').value || undefined,
-    });
+    const reply = await write('POST', latest.drills.href, dependency, plan);
+    lastStart = {form, reply};
     if (reply.token) started.set(reply.id, reply);
     message.tell(`Started the drill on ${reply.dependency}, on ${reply.instance}.`, whileOn(reply.instance, state => running(state).includes(reply.id)));
   } catch (error) {
@@ -145,6 +162,7 @@ async function stop(dependency, id) {
     const {stopped, instance} = await write('DELETE', latest.drills.href, dependency, undefined, `?id=${encodeURIComponent(id)}`);
     if (stopped) {
       started.delete(id);
+      if (lastStart?.reply.id === id) lastStart = undefined;
       message.tell(`Stopped the drill on ${dependency}, on ${instance}.`,
         whileOn(instance, state => !state.drills.active.some(drill => drill.dependency === dependency)));
     } else {

@@ -1,15 +1,18 @@
 // Routes by dependencies, as a matrix: lines between 50 of each could not be followed. It loads only while it is in view.
 
-import {byId, h, read, show} from './dom.js';
+import {breakable, byId, h, read, show} from './dom.js';
 import {steadily, steadyOrder} from './pointer.js';
 import {cellsOf, evidence, legend, MEASURED, sign} from './routes.js';
 import {select} from './selection.js';
+import {shorten} from './shorten.js';
 import {count, plural} from './words.js';
 
 const PERIOD_MS = 6000;
 const TYPING_MS = 200;
 // Up to so many columns there is room for words.
 const ROOMY = 7;
+// So many characters fit into an upright header.
+const UPRIGHT = 21;
 const STEPS = {
   ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1],
   PageUp: [-10, 0], PageDown: [10, 0], Home: [0, -Infinity], End: [0, Infinity],
@@ -72,9 +75,11 @@ function draw(map, filter, inUse) {
   show('map-legend', legend(map));
   byId('map-scroller').hidden = !rows.length;
   byId('map').classList.toggle('roomy', columns.length <= ROOMY);
+  byId('map-scroller').style.setProperty('--columns', columns.length);
+  const short = shorten(columns, UPRIGHT);
   show('map',
     h('colgroup', null, h('col'), columns.map(() => h('col'))),
-    h('thead', null, h('tr', null, h('th', {scope: 'col', tabindex: stop()}, 'Route'), columns.map(columnHeader))),
+    h('thead', null, h('tr', null, h('th', {scope: 'col', tabindex: stop()}, 'Route'), columns.map(name => columnHeader(name, short.get(name))))),
     h('tbody', null, rows.map(route => row(route, columns, map.dependencies))));
   const focused = document.activeElement.closest('#map td, #map th');
   point(byId('map').querySelector('td:hover, th:hover') ?? focused);
@@ -91,22 +96,23 @@ function scope({routes, dependencies: columns, allRoutes, allDependencies}, filt
 const stop = (route, dependency) => (cursor.route === route && cursor.dependency === dependency ? 0 : -1);
 
 /** Counts are since the start. A header tells what is wrong now. */
-function header(kind, name, condition, tabindex) {
+function header(kind, name, condition, tabindex, text) {
   const tone = NOW.get(condition);
   const label = tone ? `${name}, ${condition} now` : name;
   return h('button.name', {type: 'button', tabindex, 'data-select': kind, 'data-name': name, 'aria-label': label, 'aria-haspopup': 'dialog'},
-    tone && h(`span.${tone}`, null, tone === 'bad' ? '■ ' : '◆ '), name);
+    tone && h(`span.${tone}`, null, tone === 'bad' ? '■ ' : '◆ '), text);
 }
 
-function columnHeader(name) {
+function columnHeader(name, short) {
   const {condition, noCallsSince} = dependencies.get(name) ?? {};
-  return h('th', {scope: 'col', 'data-key': name}, header('dependency', name, !noCallsSince && condition, stop(undefined, name)));
+  const text = short === name ? name : [h('span.short', {title: name}, short), h('span.whole', null, name)];
+  return h('th', {scope: 'col', 'data-key': name}, header('dependency', name, !noCallsSince && condition, stop(undefined, name), text));
 }
 
 function row(route, columns, names) {
   const cells = new Map(cellsOf(route, names).map(cell => [cell.dependency, cell]));
   return h('tr', {'data-key': route.name},
-    h('th', {scope: 'row'}, header('route', route.name, route.status, stop(route.name))),
+    h('th', {scope: 'row'}, header('route', route.name, route.status, stop(route.name), breakable(route.name))),
     columns.map(name => {
       const cell = cells.get(name);
       const word = cell && MEASURED[cell.measured].word;

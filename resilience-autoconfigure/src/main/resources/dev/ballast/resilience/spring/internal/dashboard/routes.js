@@ -1,6 +1,6 @@
 // The routes that have been hurt in the last minute, and the words for what a route has seen of a dependency.
 
-import {firstFew, h, show} from './dom.js';
+import {breakable, firstFew, h, show} from './dom.js';
 import {pointedControl, steadyOrder} from './pointer.js';
 import {cell} from './views.js';
 import {count, percent, plural} from './words.js';
@@ -27,7 +27,7 @@ export function showRoutes({hurtRoutes: {count: all, worst}, slo}) {
 function routeRow({name, status, lastMinute, sinceStart}, slo) {
   const figure = (label, totals, which, period) => cell(label, indicator(totals, which, period === 'now' && slo), `td.number.${period}`);
   return h('tr', {'data-key': name, 'data-route': name},
-    h('th', {scope: 'row'}, h('button.name', {type: 'button', 'data-select': 'route', 'data-name': name, 'aria-haspopup': 'dialog'}, name)),
+    h('th', {scope: 'row'}, h('button.name', {type: 'button', 'data-select': 'route', 'data-name': name, 'aria-haspopup': 'dialog'}, breakable(name))),
     h('td', null, h(`span.dot.${status === 'failing' ? 'bad' : 'warn'}`, null, harm(lastMinute))),
     cell('Why', why(lastMinute), 'td.wraps.why'),
     figure('Availability, last minute', lastMinute, 'availability', 'now'),

@@ -1,6 +1,6 @@
 // One row or one column of the map, in words. It is loaded only while it is open.
 
-import {byId, h, read, show} from './dom.js';
+import {breakable, byId, h, read, show} from './dom.js';
 import {cellsOf, evidence, harm, indicator, legend, MEASURED, sign, why} from './routes.js';
 import {conditionOf, fact} from './views.js';
 import {count} from './words.js';
@@ -22,7 +22,7 @@ export function wireSelection() {
 /** The kind is `route` or `dependency`. */
 export function select(kind, name) {
   chosen = {kind, name};
-  show('selection-title', name);
+  show('selection-title', breakable(name));
   show('selection-scope', 'Loading…');
   show('selection-content');
   byId('selection').showModal();
@@ -83,7 +83,7 @@ function measured(map, title, other) {
     h('ul.rows', null,
       cells.map(cell => h('li', {'data-key': cell[other], 'data-measured': cell.measured},
         sign(cell.measured),
-        h('span.grow', null, h('strong', null, cell[other]), ' ',
+        h('span.grow', null, h('strong', null, breakable(cell[other])), ' ',
           cell.failed > 0 && named(cell.dependency)?.criticality === 'optional' && h('span.badge.bad', null, 'Called optional, and is not'),
           h('span.quiet', null, `${MEASURED[cell.measured].word}: ${evidence(cell)}`)))),
       !cells.length && h('li.quiet', null, 'None.'),

@@ -84,21 +84,31 @@ const CONDITIONS = {
   degraded: {rank: 2, tone: 'warn', word: 'Degraded', past: 'was degraded'},
   incomplete: {rank: 3, tone: 'warn', word: 'Up, but incomplete', past: 'was up, but incomplete'},
   unblocked: {rank: 4, tone: 'warn', word: 'Unblocked', past: 'was blocked'},
-  errors: {rank: 5, tone: 'warn', word: 'Errors', past: 'its last call failed'},
-  healthy: {rank: 6, tone: 'good', word: 'Healthy'},
-  'no-calls': {rank: 6, tone: 'quiet', word: 'No calls yet'},
+  waiting: {rank: 5, tone: 'warn'},
+  errors: {rank: 6, tone: 'warn', word: 'Errors', past: 'its last call failed'},
+  recovering: {rank: 7, tone: 'warn', word: 'Recovering'},
+  healthy: {rank: 8, tone: 'good', word: 'Healthy'},
+  'no-calls': {rank: 8, tone: 'quiet', word: 'No calls yet'},
 };
-
-export const worstFirst = (one, other) => CONDITIONS[one.condition].rank - CONDITIONS[other.condition].rank;
 
 const allCalls = ({calls}) => Object.values(calls).reduce((sum, next) => sum + next, 0);
 
-export function conditionOf({condition, noCallsSince, state}) {
+const neverCalled = ({condition, state}) => condition === 'no-calls' && !allCalls(state);
+
+const rank = ({condition}) => CONDITIONS[condition].rank;
+
+export const worstFirst = (one, other) => rank(one) - rank(other) || neverCalled(one) - neverCalled(other);
+
+export const inTrouble = dependency => rank(dependency) < CONDITIONS.healthy.rank;
+
+export function conditionOf({condition, noCallsSince, waitingSince, state}) {
   const {tone, word, past} = CONDITIONS[condition];
-  const dot = text => h(`span.dot.${tone}`, null, text);
-  if (noCallsSince && condition !== 'blocked') return h('span', null, dot(`No calls since ${clock(noCallsSince)}`), past && h('small.aside', null, past));
+  const dot = (text, aside) => h('span', null, h(`span.dot.${tone}`, null, text), aside && h('small.aside', null, aside));
+  const unanswered = waitingSince && `No answer since ${clock(waitingSince)}`;
+  if (condition === 'waiting') return dot(unanswered ?? 'No answer lately', 'a call hangs, or is a long stream');
+  if (noCallsSince && condition !== 'blocked') return dot(`No calls since ${clock(noCallsSince)}`, past);
   // Calls were made, but a block, the shedder or a deadline turned them away.
-  return dot(condition === 'no-calls' && allCalls(state) ? 'No answer lately' : word);
+  return dot(condition === 'no-calls' && allCalls(state) ? 'No answer lately' : word, unanswered);
 }
 
 export const cell = (label, value, kind = 'td') => h(value ? kind : `${kind}.none`, {'data-label': label}, value || '–');
@@ -115,7 +125,7 @@ function wouldHave({observing, observed = {}}) {
 }
 
 export function dependencyRow(dependency) {
-  const {name, criticality, state} = dependency;
+  const {name, criticality, saidNo, state} = dependency;
   return h('tr', {'data-key': name, 'data-dependency': name},
     h('th', {scope: 'row'}, opener(name), ' ', h('small', null, criticality)),
     h('td.condition', null,
@@ -129,7 +139,8 @@ export function dependencyRow(dependency) {
     cell('Retries left', state.budget && (state.budget.enabled === false ? 'no limit' : count(state.budget.left)), 'td.number'),
     cell('Calls', count(allCalls(state)), 'td.number'),
     cell('Degraded', count(state.calls.degraded), 'td.number'),
-    cell('Failed', count(state.calls.failure + state.calls.rejected), 'td.number'));
+    cell('Failed', count(state.calls.failure + state.calls.rejected - saidNo), 'td.number'),
+    cell('Said no (404)', count(saidNo), 'td.number'));
 }
 
 export const overrideText = ({setting, value, by, until}, now) => [

@@ -1,6 +1,6 @@
 // Sending a write to another endpoint, and telling how it went.
 
-import {address, h, read, show} from './dom.js';
+import {address, h, read, sentToLogin, show, SignedOut} from './dom.js';
 
 // What another instance did, or a write that had no answer, cannot be checked. So no message stays for good.
 const MESSAGE_MS = 60_000;
@@ -24,9 +24,12 @@ export async function write(method, href, dependency, body, query = '') {
   try {
     const headers = {'Content-Type': 'application/json', Accept: 'application/json', ...await csrfHeader()};
     response = await fetch(address(`${href}/${encodeURIComponent(dependency)}${query}`),
-      {method, headers, body: JSON.stringify(body), redirect: 'error', signal: AbortSignal.timeout(10_000)});
-  } catch {
-    throw new Error('No answer came. The page will show whether it took effect.');
+      {method, headers, body: JSON.stringify(body), redirect: 'manual', signal: AbortSignal.timeout(10_000)});
+    if (sentToLogin(response)) throw new SignedOut();
+  } catch (error) {
+    throw new Error(error instanceof SignedOut
+      ? 'Your sign-in has ended. Reload the page to sign in again.'
+      : 'No answer came. The page will show whether it took effect.');
   }
   const reply = await response.json().catch(() => ({}));
   if (!response.ok || !reply.instance) throw new Error(refusal(response.status, reply));

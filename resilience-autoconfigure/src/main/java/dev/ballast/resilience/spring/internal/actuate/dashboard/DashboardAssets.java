@@ -31,6 +31,7 @@ final class DashboardAssets {
             "pointer.js",
             "routes.js",
             "selection.js",
+            "shorten.js",
             "views.js",
             "words.js",
             "writes.js");

@@ -14,6 +14,7 @@ import dev.ballast.resilience.spring.internal.actuate.status.CompletenessEndpoin
 import dev.ballast.resilience.spring.internal.actuate.status.LiveState;
 import dev.ballast.resilience.spring.internal.actuate.status.ResilienceEndpoint;
 import dev.ballast.resilience.spring.internal.actuate.status.SettingsView;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -35,18 +36,23 @@ record DashboardState(
     JsonFields take() {
         Ledger ledger = engine.ledger();
         long now = ledger.clock().nanoTime();
+        Instant time = ledger.clock().now();
         // First, since reading them ends those that are over.
-        Episodes episodes = new Episodes(engine);
+        Episodes episodes = new Episodes(engine, time);
         List<Finding> findings = engine.findings().all();
         return new JsonFields()
                 .with("application", application)
-                .with("now", ledger.clock().now())
+                .with("now", time)
                 .with("degradations", episodes.describe())
                 .with("hurtRoutes", RouteView.hurt(ledger, now))
                 .with("slo", new CompletenessEndpoint(ledger).summary(commonest(ledger.byReason())))
                 .with(
                         "lastMinute",
-                        CompletenessEndpoint.describe(ledger.responses().lastMinute(now)))
+                        CompletenessEndpoint.describe(ledger.responses().lastMinute(now))
+                                .with(
+                                        "since",
+                                        time.minusNanos(
+                                                now - ledger.responses().steps().minuteStart(now))))
                 .with(
                         "lastHour",
                         ledger.responses().lastHourByMinute(now).stream()
@@ -82,8 +88,11 @@ record DashboardState(
         DependencyHealth health = engine.ledger().health(profile.name());
         List<JsonFields> overrides = new SettingsView(engine, profile.state()).overrides();
         return profile.describe(new JsonFields().with("name", profile.name()))
-                .with("condition", Condition.of(profile.state(), health.status(now), episodes.of(profile.name())))
+                .with("condition", episodes.conditionOf(profile.state(), health.status(now)))
                 .with("noCallsSince", health.noCallsSince())
+                .with("waitingSince", health.waitingSince())
+                // Before the calls, which it is a part of.
+                .with("saidNo", profile.state().counters().saidNo().sum())
                 .with("criticality", profile.criticality())
                 .with("hasFallback", profile.withoutFallback().isEmpty())
                 .with("overrides", overrides.isEmpty() ? null : overrides)

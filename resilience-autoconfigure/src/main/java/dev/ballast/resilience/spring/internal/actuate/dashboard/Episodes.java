@@ -1,10 +1,13 @@
 package dev.ballast.resilience.spring.internal.actuate.dashboard;
 
 import dev.ballast.resilience.internal.engine.Engine;
+import dev.ballast.resilience.internal.ledger.DependencyHealth;
 import dev.ballast.resilience.internal.ledger.Episode;
 import dev.ballast.resilience.internal.ledger.Ledger;
+import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.spring.internal.actuate.report.JsonFields;
 import dev.ballast.resilience.spring.internal.actuate.status.DegradationsEndpoint;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -23,11 +26,13 @@ final class Episodes {
 
     private final DegradationsEndpoint endpoint;
     private final Ledger ledger;
+    private final Instant now;
     private final List<Episode> degraded;
     private final List<Episode> failing;
     private final Map<String, List<Episode>> byDependency;
 
-    Episodes(Engine engine) {
+    Episodes(Engine engine, Instant now) {
+        this.now = now;
         endpoint = new DegradationsEndpoint(engine);
         ledger = engine.ledger();
         degraded = ledger.active();
@@ -37,9 +42,8 @@ final class Episodes {
                 .collect(Collectors.groupingBy(episode -> Objects.requireNonNull(episode.dependency())));
     }
 
-    /** The active ones of both kinds. */
-    List<Episode> of(String dependency) {
-        return byDependency.getOrDefault(dependency, List.of());
+    String conditionOf(DependencyState dependency, DependencyHealth.Status status) {
+        return Condition.of(dependency, status, byDependency.getOrDefault(dependency.name(), List.of()), now);
     }
 
     JsonFields describe() {
@@ -70,14 +74,15 @@ final class Episodes {
         return episodes.stream().sorted(Comparator.comparing(episode -> episode.noCallsSince() != null));
     }
 
-    private static List<JsonFields> excerpt(
-            Stream<Episode> episodes, int most, Function<Episode, JsonFields> describe) {
+    private List<JsonFields> excerpt(Stream<Episode> episodes, int most, Function<Episode, JsonFields> describe) {
         return episodes.limit(most)
                 .map(episode -> describe.apply(episode)
                         .with(
                                 "routes",
                                 episode.routes().stream().limit(MAX_ROUTES).toList())
-                        .with("moreRoutes", episode.routes().size() > MAX_ROUTES ? true : null))
+                        .with("moreRoutes", Math.max(0, episode.routes().size() - MAX_ROUTES))
+                        .with("routesAreCut", episode.routes().size() == Episode.MAX_ROUTES)
+                        .with("recovering", Condition.isRecovering(episode, now)))
                 .toList();
     }
 }

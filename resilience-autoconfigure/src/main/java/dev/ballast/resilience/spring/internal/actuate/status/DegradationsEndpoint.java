@@ -5,6 +5,7 @@ import dev.ballast.resilience.internal.ledger.Episode;
 import dev.ballast.resilience.spring.internal.actuate.report.DependencyProfile;
 import dev.ballast.resilience.spring.internal.actuate.report.JsonFields;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 
@@ -48,8 +49,14 @@ public final class DegradationsEndpoint {
                 .with("dimension", episode.dimension().name())
                 .with("cause", episode.cause())
                 .with("retriesStopped", episode.stopReason())
-                .with("byDimension", uses);
+                .with("byDimension", uses)
+                .with("origin", describeOrigin(episode.origin()));
         return withCourse(fields, episode);
+    }
+
+    private @Nullable JsonFields describeOrigin(@Nullable String dependency) {
+        DependencyProfile profile = DependencyProfile.of(engine, dependency);
+        return profile == null ? null : profile.describe(new JsonFields().with("dependency", dependency));
     }
 
     /** Adds what degradations and failures have in common. */
@@ -59,6 +66,7 @@ public final class DegradationsEndpoint {
                 .with("lastSeen", episode.lastSeen())
                 .with("until", episode.until())
                 .with("noCallsSince", episode.noCallsSince())
+                .with("answeringSince", episode.answeringSince())
                 .with("count", episode.count())
                 .with("routes", episode.routes());
         DependencyProfile profile = DependencyProfile.of(engine, episode.dependency());

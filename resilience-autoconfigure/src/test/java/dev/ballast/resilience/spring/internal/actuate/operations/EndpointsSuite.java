@@ -406,11 +406,11 @@ abstract class EndpointsSuite {
             assertThat(file.headers().firstValue("Content-Type").orElseThrow())
                     .startsWith(types.get(StringUtils.getFilenameExtension(path)));
             assertThat(file.body()).doesNotContain("innerHTML");
-            references(file, "from '([^']+)'").stream()
+            references(file, "(?m)^import .* from '([^']+)'").stream()
                     .filter(more -> !files.contains(more))
                     .forEach(files::add);
         }
-        assertThat(files).hasSize(17);
+        assertThat(files).hasSize(18);
         assertThat(served.get(dashboard() + "/Assets.class").statusCode()).isEqualTo(404);
     }
 

@@ -18,14 +18,11 @@ import dev.ballast.resilience.internal.time.Platform;
 import dev.ballast.resilience.internal.time.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
@@ -41,9 +38,9 @@ public final class Ledger {
     private final ResponseCounts responses;
     private final EpisodeTracker episodes;
     private final FailingDependencies failing;
-    private final ReasonRegistry reasons = new ReasonRegistry();
     private final DownstreamReasons downstream = new DownstreamReasons();
     private final ListenerList<LedgerListener> listeners = new ListenerList<>();
+    private final ReasonCounts reasons = new ReasonCounts(listeners);
     private final RouteTable routes;
     private final LongAdder excused = new LongAdder();
     private final LongAdder unattributed = new LongAdder();
@@ -104,7 +101,7 @@ public final class Ledger {
         if (!attributed) {
             unattributed.increment();
         }
-        episodes.use(reasonOf(degradation), degradation, now);
+        episodes.use(reasons.of(degradation), degradation, now);
     }
 
     /** Once for each request, after it has been closed. One of a marked drill only shows what its route survives. */
@@ -119,7 +116,7 @@ public final class Ledger {
         if (request.mark() != null) {
             listeners.tell(listener -> listener.markedResponse(request, failed));
         } else if (failed) {
-            touchedReasons(request.degradations(), route);
+            reasons.touched(request.degradations(), route.route());
             countFailure(culprit, route, now);
         } else {
             countAnswer(request.degradations(), route, now);
@@ -167,15 +164,13 @@ public final class Ledger {
 
     /** Makes a dependency's reason known before its first use, so that its meter starts at zero. */
     public void expect(String reason, Dimension dimension) {
-        announce(reasons.of(reason, false), dimension);
+        reasons.expect(reason, dimension);
     }
 
     /** The listener is first told of the reasons and routes that have already appeared. */
     public Registration listen(LedgerListener listener) {
         Registration registration = listeners.add(listener);
-        for (DegradationReason reason : reasons.all()) {
-            Arrays.stream(Dimension.values()).filter(reason::has).forEach(known -> listener.appeared(reason, known));
-        }
+        reasons.tellKnown(listener);
         routes.all().forEach(listener::routeAppeared);
         return registration;
     }
@@ -205,10 +200,7 @@ public final class Ledger {
 
     /** Degraded responses for each reason that has any. */
     public SortedMap<String, Long> byReason() {
-        SortedMap<String, Long> counts = new TreeMap<>();
-        reasons.all().forEach(reason -> counts.put(reason.name(), reason.responses()));
-        counts.values().removeIf(count -> count == 0);
-        return counts;
+        return reasons.responses();
     }
 
     public long excusedCount() {
@@ -240,7 +232,7 @@ public final class Ledger {
         routes.reset();
         downstream.reset();
         health.values().forEach(DependencyHealth::reset);
-        reasons.all().forEach(DegradationReason::resetCounts);
+        reasons.reset();
         excused.reset();
         unattributed.reset();
         since = clock.now();
@@ -263,62 +255,13 @@ public final class Ledger {
                 route.countComplete(now);
             }
             responses.complete(now);
-        } else if (countReasons(degradations)) {
+        } else if (reasons.countResponse(degradations)) {
             if (route != null) {
-                route.countDegraded(touchedReasons(degradations, route), now);
+                route.countDegraded(reasons.touched(degradations, route.route()), now);
             }
             responses.degraded(now);
         } else {
             excused();
         }
-    }
-
-    /** Adds the route to the episode of each, and returns their reasons. */
-    private List<String> touchedReasons(List<Degradation> degradations, RouteCounts route) {
-        List<String> names = new ArrayList<>(degradations.size());
-        for (Degradation degradation : degradations) {
-            if (!degradation.excused()) {
-                DegradationReason reason = reasonOf(degradation);
-                reason.touched(degradation, route.route());
-                names.add(reason.name());
-            }
-        }
-        return names;
-    }
-
-    /** Each reason counts once, under the dimension of its first use. Returns false if all are excused. */
-    private boolean countReasons(List<Degradation> degradations) {
-        boolean counted = false;
-        for (int i = 0; i < degradations.size(); i++) {
-            Degradation degradation = degradations.get(i);
-            if (!degradation.excused()) {
-                DegradationReason reason = reasonOf(degradation);
-                if (!occursBefore(reason, degradations, i)) {
-                    reason.countResponse(degradation.dimension());
-                }
-                counted = true;
-            }
-        }
-        return counted;
-    }
-
-    private boolean occursBefore(DegradationReason reason, List<Degradation> degradations, int end) {
-        for (int i = 0; i < end; i++) {
-            if (!degradations.get(i).excused() && reasonOf(degradations.get(i)) == reason) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private DegradationReason reasonOf(Degradation degradation) {
-        return announce(reasons.of(degradation), degradation.dimension());
-    }
-
-    private DegradationReason announce(DegradationReason reason, Dimension dimension) {
-        if (reason.add(dimension)) {
-            listeners.tell(listener -> listener.appeared(reason, dimension));
-        }
-        return reason;
     }
 }

@@ -3,8 +3,8 @@ package dev.ballast.integration.drills;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.jayway.jsonpath.DocumentContext;
+import com.jayway.jsonpath.JsonPath;
 import dev.ballast.integration.app.Scenario;
 import dev.ballast.resilience.annotation.Bulkhead;
 import dev.ballast.resilience.annotation.CircuitBreaker;
@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -44,7 +45,6 @@ import org.springframework.web.bind.annotation.RestController;
 @Import({MarkedDrillTest.Page.class, MarkedDrillTest.Prices.class, MarkedDrillTest.Offers.class})
 class MarkedDrillTest {
     private static final HttpClient CLIENT = HttpClient.newHttpClient();
-    private static final ObjectMapper JSON = new ObjectMapper();
     private static final int USERS = 4;
     private static final int TESTERS = 6;
     private static final int EACH = 15;
@@ -70,9 +70,8 @@ class MarkedDrillTest {
             drills-offers | "fault": "off"                    | 200 drills-offers
             """)
     void itChangesNoOtherResponseIndicatorOrBreaker(String dependency, String fault, String struck) throws Exception {
-        JsonNode before = state("drills-prices");
-        String token =
-                start(dependency, fault + ", \"marked\": true").get("token").asText();
+        DocumentContext before = read("resilience/drills-prices");
+        String token = start(dependency, fault + ", \"marked\": true").read("token");
         List<Future<List<String>>> testers = new ArrayList<>();
         List<Future<List<String>>> users = new ArrayList<>();
         for (int i = 0; i < TESTERS; i++) {
@@ -87,24 +86,16 @@ class MarkedDrillTest {
 
         assertThat(all(testers)).hasSize(TESTERS * EACH).containsOnly(struck);
         assertThat(unmarked).containsOnly("200 ");
-        await().untilAsserted(
-                        () -> assertThat(read("completeness").get("responses").toString())
-                                .isEqualTo("{\"total\":%1$d,\"complete\":%1$d,\"degraded\":0,\"failed\":0}"
-                                        .formatted(unmarked.size())));
-        await().until(() -> read("drills").at("/active/0/responses/degraded").asInt() == TESTERS * EACH);
-        assertThat(read("degradations")).allMatch(JsonNode::isEmpty);
-        JsonNode after = state("drills-prices");
-        assertThat(after.at("/breaker/state").asText()).isEqualTo("closed");
-        assertThat(after.at("/calls/success").asLong()
-                        - before.at("/calls/success").asLong())
+        await().untilAsserted(() -> assertThat(read("completeness").<Map<String, Integer>>read("responses"))
+                .isEqualTo(Map.of("total", unmarked.size(), "complete", unmarked.size(), "degraded", 0, "failed", 0)));
+        await().until(() -> read("drills").read("active[0].responses.degraded").equals(TESTERS * EACH));
+        assertThat(read("degradations").<List<Object>>read("$.*[*]")).isEmpty();
+        DocumentContext after = read("resilience/drills-prices");
+        assertThat(after.<String>read("state.breaker.state")).isEqualTo("closed");
+        assertThat(count(after, "calls.success") - count(before, "calls.success"))
                 .isEqualTo(unmarked.size());
-        assertThat(List.of("retries", "rejections"))
-                .allMatch(field -> after.path(field).equals(before.path(field)));
-        assertThat(read("criticality")
-                        .get("routes")
-                        .get("GET /drills-page")
-                        .at("/drills-offers/survived")
-                        .asInt())
+        assertThat(List.of("retries", "rejections.*")).allMatch(field -> count(after, field) == count(before, field));
+        assertThat(read("criticality").<Integer>read("routes['GET /drills-page']['drills-offers'].survived"))
                 .isEqualTo(TESTERS * EACH);
     }
 
@@ -119,10 +110,10 @@ class MarkedDrillTest {
             await().pollDelay(Duration.ZERO)
                     .until(() -> engine.ledger().responses().sinceStart().failed() == failed);
         }
-        await().until(() -> read("drills").at("/recent/0/ended").asText().equals("stop-after"));
+        await().until(() -> read("drills").read("recent[0:1].ended").equals(List.of("stop-after")));
 
         assertThat(send("/drills-price", null, null).statusCode()).isEqualTo(200);
-        assertThat(read("degradations").at("/failing/0/drill").asBoolean()).isTrue();
+        assertThat(read("degradations").<Boolean>read("failing[0].drill")).isTrue();
     }
 
     /** Each response as its status and its reasons. */
@@ -144,17 +135,20 @@ class MarkedDrillTest {
         return seen;
     }
 
-    private JsonNode start(String dependency, String fields) throws Exception {
-        return JSON.readTree(
+    private DocumentContext start(String dependency, String fields) throws Exception {
+        return JsonPath.parse(
                 send("/actuator/drills/" + dependency, null, "{" + fields + "}").body());
     }
 
-    private JsonNode state(String dependency) throws Exception {
-        return read("resilience/" + dependency).get("state");
+    /** A count that is zero may be left out. */
+    private static int count(DocumentContext dependency, String field) {
+        return dependency.<List<Integer>>read("$.state.." + field).stream()
+                .mapToInt(Integer::intValue)
+                .sum();
     }
 
-    private JsonNode read(String endpoint) throws Exception {
-        return JSON.readTree(send("/actuator/" + endpoint, null, null).body());
+    private DocumentContext read(String endpoint) throws Exception {
+        return JsonPath.parse(send("/actuator/" + endpoint, null, null).body());
     }
 
     private HttpResponse<String> send(String path, String token, String body) throws Exception {

@@ -77,10 +77,10 @@ public final class DegradationReason {
     }
 
     synchronized void opened(OpenEpisode episode) {
-        open = Stream.concat(Arrays.stream(open), Stream.of(episode)).toArray(OpenEpisode[]::new);
+        open = episode.addedTo(open);
     }
 
     synchronized void closed(OpenEpisode episode) {
-        open = Arrays.stream(open).filter(other -> other != episode).toArray(OpenEpisode[]::new);
+        open = episode.removedFrom(open);
     }
 }

@@ -5,13 +5,11 @@ import dev.ballast.resilience.internal.ledger.observation.DependencyCounters;
 import dev.ballast.resilience.internal.time.Clock;
 import dev.ballast.resilience.internal.time.Nanos;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the latest calls say of one dependency. Its good answers are what ends its episodes. */
@@ -155,7 +153,7 @@ public final class DependencyHealth {
     }
 
     synchronized void opened(OpenEpisode episode) {
-        open = Stream.concat(Arrays.stream(open), Stream.of(episode)).toArray(OpenEpisode[]::new);
+        open = episode.addedTo(open);
     }
 
     /** An episode has ended. If no call has failed since its good answers began, the errors were its own and end with it. */
@@ -167,7 +165,7 @@ public final class DependencyHealth {
     }
 
     synchronized void closed(OpenEpisode episode) {
-        open = Arrays.stream(open).filter(other -> other != episode).toArray(OpenEpisode[]::new);
+        open = episode.removedFrom(open);
         if (open.length == 0) {
             troubled.clear();
         }

@@ -6,6 +6,7 @@ import dev.ballast.resilience.internal.scope.Route;
 import dev.ballast.resilience.internal.time.Clock;
 import dev.ballast.resilience.internal.time.Nanos;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
@@ -86,6 +87,15 @@ final class OpenEpisode {
         if (health != null) {
             health.closed(this);
         }
+    }
+
+    /** A copy, since calls read these arrays without a lock. */
+    OpenEpisode[] addedTo(OpenEpisode[] open) {
+        return Stream.concat(Arrays.stream(open), Stream.of(this)).toArray(OpenEpisode[]::new);
+    }
+
+    OpenEpisode[] removedFrom(OpenEpisode[] open) {
+        return Arrays.stream(open).filter(other -> other != this).toArray(OpenEpisode[]::new);
     }
 
     void touched(Route route) {

@@ -29,10 +29,7 @@ public final class ShadowState implements DrillMark {
 
     /** For work that a marked request has left behind. It stays in the shadow for as long as the drill lasts. */
     static @Nullable ShadowState outlivedBy(Scope work) {
-        Scope root = work;
-        for (Scope outer = work; outer != null; outer = outer.parent()) {
-            root = outer;
-        }
+        Scope root = work.root();
         DrillMark mark = root instanceof RequestScope request ? request.mark() : null;
         if (root instanceof CallScope call && call.site().owner() instanceof MethodContext method) {
             mark = method.dependency.shadow();

@@ -192,14 +192,6 @@ public final class CallScope extends Scope {
         return root instanceof CallScope outermost ? outermost.failuresWithin() : List.of();
     }
 
-    private Scope root() {
-        Scope root = this;
-        while (root.parent != null) {
-            root = root.parent;
-        }
-        return root;
-    }
-
     /** The calls that failed inside this one, if it is the outermost. */
     public List<FailedCall> failuresWithin() {
         Details known = details;

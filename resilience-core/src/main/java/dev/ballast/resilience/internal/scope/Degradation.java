@@ -23,7 +23,8 @@ public record Degradation(
         boolean excused,
         @Nullable String origin) {
 
-    private static final String DOWNSTREAM = "downstream";
+    /** The cause of one that a dependency has reported of itself. */
+    public static final String DOWNSTREAM = "downstream";
 
     public Degradation(
             String reason,

@@ -187,12 +187,17 @@ public abstract sealed class Scope
         return null;
     }
 
-    public final @Nullable RequestScope request() {
+    /** The outermost scope of this chain, which may be this one. */
+    public final Scope root() {
         Scope root = this;
         while (root.parent != null) {
             root = root.parent;
         }
-        return root instanceof RequestScope request ? request : null;
+        return root;
+    }
+
+    public final @Nullable RequestScope request() {
+        return root() instanceof RequestScope request ? request : null;
     }
 
     /** Whether this is work for a request that takes part in a marked drill. */

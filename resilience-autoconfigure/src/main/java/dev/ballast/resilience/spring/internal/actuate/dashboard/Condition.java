@@ -4,6 +4,7 @@ import dev.ballast.resilience.internal.ledger.DependencyHealth;
 import dev.ballast.resilience.internal.ledger.Episode;
 import dev.ballast.resilience.internal.pipeline.DependencyState;
 import dev.ballast.resilience.internal.pipeline.MethodContext;
+import dev.ballast.resilience.internal.scope.Degradation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -44,7 +45,7 @@ final class Condition {
 
     /** Whether the dependency has answered, and has reported this of itself. */
     static boolean isPassedOn(Episode episode) {
-        return episode.cause().equals("downstream");
+        return episode.cause().equals(Degradation.DOWNSTREAM);
     }
 
     /** The rejection that it fell back from may be that of another dependency, which it calls. */

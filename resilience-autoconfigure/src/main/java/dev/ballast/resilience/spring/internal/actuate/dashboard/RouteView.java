@@ -65,11 +65,11 @@ record RouteView(RouteCounts counts, @Nullable RouteTrouble trouble) {
         JsonFields fields = new JsonFields()
                 .with("name", name())
                 .with("status", status())
-                .with("sinceStart", indicators(counts.totals(), ledger));
+                .with("sinceStart", CompletenessEndpoint.withIndicators(counts.totals(), ledger));
         if (trouble != null) {
             fields.with(
                     "lastMinute",
-                    indicators(trouble.responses(), ledger)
+                    CompletenessEndpoint.withIndicators(trouble.responses(), ledger)
                             .with(
                                     "reasons",
                                     trouble.reasons().stream().limit(MAX_NAMES).toList())
@@ -90,13 +90,5 @@ record RouteView(RouteCounts counts, @Nullable RouteTrouble trouble) {
 
     private ResponseTotals lately() {
         return trouble == null ? ResponseTotals.NONE : trouble.responses();
-    }
-
-    private static JsonFields indicators(ResponseTotals totals, Ledger ledger) {
-        JsonFields fields = CompletenessEndpoint.describe(totals);
-        ledger.settings()
-                .objectives()
-                .forEach(objective -> fields.with(objective.indicator().tag(), objective.ratio(totals)));
-        return fields;
     }
 }

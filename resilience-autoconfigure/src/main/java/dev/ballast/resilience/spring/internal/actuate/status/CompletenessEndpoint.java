@@ -29,6 +29,15 @@ public final class CompletenessEndpoint {
                 .with("failed", totals.failed());
     }
 
+    /** The counts, and the ratio of each indicator. */
+    public static JsonFields withIndicators(ResponseTotals totals, Ledger ledger) {
+        JsonFields fields = describe(totals);
+        for (Objective objective : ledger.settings().objectives()) {
+            fields.with(objective.indicator().tag(), objective.ratio(totals));
+        }
+        return fields;
+    }
+
     @ReadOperation
     public JsonFields completeness() {
         return with(ledger.byReason(), byRoute());
@@ -59,10 +68,7 @@ public final class CompletenessEndpoint {
         for (RouteCounts route : ledger.routes()) {
             ResponseTotals totals = route.totals();
             if (totals.total() > 0) {
-                JsonFields fields = describe(totals);
-                for (Objective objective : ledger.settings().objectives()) {
-                    fields.with(objective.indicator().tag(), objective.ratio(totals));
-                }
+                JsonFields fields = withIndicators(totals, ledger);
                 routes.with(
                         route.route().name(),
                         fields.with("byReason", route.byReason()).with("failedBy", route.failedBy()));

@@ -455,6 +455,7 @@
         <module>integration-tests/cloud</module>
         <module>integration-tests/vendors</module>
         <module>integration-tests/migration</module>
+        <module>integration-tests/examples</module>
       </modules>
     </profile>
     <profile>

@@ -25,7 +25,8 @@ class AttributeReferenceTest {
 
     @Test
     void theManualListsEveryAttributeWithItsSettingAndDefault() throws IOException {
-        Map<String, List<String>> rows = ROW.matcher(Files.readString(Repository.ROOT.resolve("docs/annotations.md")))
+        Map<String, List<String>> rows = ROW.matcher(
+                        Files.readString(Repository.ROOT.resolve("docs/develop/annotations.md")))
                 .results()
                 .collect(Collectors.toMap(
                         row -> row.group(1),

@@ -30,7 +30,7 @@ public final class Manual {
 
     /** The settings of a dependency and the properties of the application, by name. */
     public static Map<String, Row> reference() {
-        String page = Repository.read(Repository.ROOT.resolve("docs/properties.md"));
+        String page = Repository.read(Repository.ROOT.resolve("docs/reference/properties.md"));
         return ROW.matcher(page.substring(page.indexOf("## Settings of a dependency")))
                 .results()
                 .map(row -> new Row(row.group(1), Objects.toString(row.group(2), ""), row.group(3) != null))

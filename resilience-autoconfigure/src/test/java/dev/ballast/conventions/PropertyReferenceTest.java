@@ -27,7 +27,7 @@ import org.springframework.mock.env.MockEnvironment;
 class PropertyReferenceTest {
 
     private static final String DEFAULTS = "resilience.defaults.";
-    private static final String PAGE = "docs/properties.md";
+    private static final String PAGE = "docs/reference/properties.md";
     private static final Map<String, JsonNode> METADATA = new TreeMap<>();
 
     @BeforeAll

@@ -21,7 +21,7 @@ class MarkedDrillTest extends RunningShop {
     @Test
     void itFailsOnlyTheMarkedRequestsAndStopsAtTheSecond() throws IOException {
         Programs.required("curl");
-        Matcher steps = STEPS.matcher(Files.readString(Path.of("../docs/sample.md")));
+        Matcher steps = STEPS.matcher(Files.readString(Path.of("../docs/start/sample.md")));
         assertThat(steps.find()).isTrue();
 
         ProcessBuilder shell = new ProcessBuilder("sh", "-ec", steps.group(1).replace("127.0.0.1:8080", shop.url("")));

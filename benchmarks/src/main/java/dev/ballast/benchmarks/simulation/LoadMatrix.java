@@ -11,7 +11,7 @@ import java.util.Map;
 /** Runs every {@link Load} behind the shedder and behind its {@link Peer}, and brings the manual's tables up to date. */
 public final class LoadMatrix {
 
-    static final Path PAGE = Path.of("docs", "load-matrix.md");
+    static final Path PAGE = Path.of("docs", "evaluate", "load-matrix.md");
 
     private static final int SEEDS = 40;
     private static final int SEEDS_TO_CHOOSE_A_PEER = 2;

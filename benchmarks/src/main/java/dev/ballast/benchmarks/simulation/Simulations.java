@@ -11,7 +11,7 @@ import org.slf4j.LoggerFactory;
 /** Runs every scenario, prints the tables, and brings the manual's tables and plots up to date. */
 public final class Simulations {
 
-    static final Path PAGE = Path.of("docs", "simulations.md");
+    static final Path PAGE = Path.of("docs", "evaluate", "simulations.md");
 
     private Simulations() {}
 

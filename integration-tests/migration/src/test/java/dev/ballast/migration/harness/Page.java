@@ -23,7 +23,7 @@ record Page(List<Line> lines, Map<String, Object> yaml) {
     record Line(String test, Map<String, Cell> cells) {}
 
     static Page read(String file) throws IOException {
-        String text = Files.readString(Path.of("../../docs", file));
+        String text = Files.readString(Path.of("../../docs/migrate", file));
         Map<String, Object> yaml = new LinkedHashMap<>();
         YAML.matcher(text).results().forEach(block -> {
             YamlPropertiesFactoryBean parser = new YamlPropertiesFactoryBean();

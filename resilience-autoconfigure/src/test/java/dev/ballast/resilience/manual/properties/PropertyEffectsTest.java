@@ -52,7 +52,7 @@ class PropertyEffectsTest {
     void everyRowOfTheReferenceHasACheck() {
         assertThat(CHECKS)
                 .extracting(check -> check.row)
-                .as("the rows of docs/properties.md that a check in this package covers")
+                .as("the rows of docs/reference/properties.md that a check in this package covers")
                 .containsExactlyInAnyOrderElementsOf(REFERENCE.keySet());
         assertThat(CHECKS).allSatisfy(check -> {
             assertThat(Notation.joined(check.value))

@@ -1,0 +1,24 @@
+package example.retry;
+
+// snippet: class
+import dev.ballast.resilience.annotation.Dependency;
+import dev.ballast.resilience.annotation.Retryable;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.stereotype.Service;
+import org.springframework.web.client.RestClient;
+
+@Service
+@Dependency("stock")
+public class StockClient {
+    private final RestClient http;
+
+    public StockClient(RestClient.Builder builder, @Value("${stock.url}") String url) {
+        this.http = builder.baseUrl(url).build();
+    }
+
+    @Retryable
+    public Integer stockOf(String sku) {
+        return http.get().uri("/stock/{sku}", sku).retrieve().body(Integer.class);
+    }
+}
+// end snippet

@@ -80,12 +80,10 @@ class AnnotatedClientsTest {
             http = builder.build();
         }
 
-        // snippet: keyed
         @Retryable(idempotency = Idempotency.KEYED)
         String charge(URI charges, String order) {
             return http.post().uri(charges).body(order).retrieve().body(String.class);
         }
-        // end snippet
     }
 
     @AutoClose
@@ -146,13 +144,11 @@ class AnnotatedClientsTest {
         Payments payments = APP.getBean(Payments.class);
         List<String> toReconcile = new ArrayList<>();
 
-        // snippet: reconcile
         try {
             payments.charge(route.uri, "order-17");
         } catch (UnknownOutcomeException e) {
             toReconcile.addAll(e.idempotencyKeys());
         }
-        // end snippet
 
         assertThat(toReconcile).hasSize(1);
         assertThat(route.headers("Idempotency-Key")).hasSize(3).containsOnly(toReconcile.get(0));

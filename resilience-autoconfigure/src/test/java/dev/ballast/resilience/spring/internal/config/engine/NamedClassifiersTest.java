@@ -161,7 +161,6 @@ class NamedClassifiersTest {
         }
     }
 
-    // snippet: classifier
     static class NotReady implements FailureClassifier {
         @Override
         public FailureKind classify(Throwable failure) {
@@ -173,7 +172,6 @@ class NamedClassifiersTest {
             return result == null ? FailureKind.TRANSIENT : null;
         }
     }
-    // end snippet
 
     @Retryable
     @Dependency(value = "jobs", classifier = "notReady")

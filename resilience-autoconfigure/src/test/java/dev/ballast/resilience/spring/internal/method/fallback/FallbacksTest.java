@@ -109,7 +109,6 @@ class FallbacksTest {
         @Autowired
         Remote remote;
 
-        // snippet: overloads
         @Degradable(fallback = "estimate", dimension = Dimension.ACCURACY)
         public String deliveryOf(String sku) {
             return remote.call();
@@ -122,7 +121,6 @@ class FallbacksTest {
         private String estimate(Throwable anyOther) {
             return "unknown";
         }
-        // end snippet
 
         @Degradable(fallback = "onlyState")
         public String narrow() {

@@ -33,12 +33,10 @@ class KeysTest {
         @Autowired
         Remote remote;
 
-        // snippet: key
         @ServeStale(ifError = "1h", key = "#query.sku")
         public String priceOf(Query query) {
             return remote.call();
         }
-        // end snippet
 
         @CircuitBreaker(minimumCalls = 1, key = "#host")
         public String fetch(String host) {

@@ -48,7 +48,6 @@ class GuardOperatorsTest {
 
     @Test
     void eachAttemptSubscribesAgainAndTheFallbackAnswersTheLast() {
-        // snippet: operators
         Guard<String> price = ballast.<String>guard("prices")
                 .retry()
                 .fallback(failure -> "on request")
@@ -59,7 +58,6 @@ class GuardOperatorsTest {
 
         Mono<String> one = fetchPrice().transform(GuardOperators.mono(price));
         Flux<String> many = fetchOffers().transform(GuardOperators.flux(offers));
-        // end snippet
 
         assertThat(subscriptions).hasValue(0);
         assertThat(finish(one)).isCompletedWithValue("on request");

@@ -1,0 +1,26 @@
+package example.timelimit;
+
+// snippet: class
+import dev.ballast.resilience.annotation.Dependency;
+import dev.ballast.resilience.annotation.Retryable;
+import dev.ballast.resilience.annotation.TimeLimit;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.stereotype.Service;
+import org.springframework.web.client.RestClient;
+
+@Service
+@Dependency("prices")
+public class PriceClient {
+    private final RestClient http;
+
+    public PriceClient(RestClient.Builder builder, @Value("${prices.url}") String url) {
+        this.http = builder.baseUrl(url).build();
+    }
+
+    @TimeLimit(attempt = "300ms", total = "1s")
+    @Retryable
+    public String priceOf(String sku) {
+        return http.get().uri("/prices/{sku}", sku).retrieve().body(String.class);
+    }
+}
+// end snippet

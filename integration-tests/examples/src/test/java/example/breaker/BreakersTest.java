@@ -17,8 +17,10 @@ import org.springframework.web.client.HttpServerErrorException;
 
 class BreakersTest {
     private static final Remote REMOTE = new Remote();
-    private static final ConfigurableApplicationContext APPLICATION =
-            Examples.start(List.of(ShippingClient.class, TrackingClient.class), "shipping.url=" + REMOTE.url(), "tracking.url=" + REMOTE.url());
+    private static final ConfigurableApplicationContext APPLICATION = Examples.start(
+            List.of(ShippingClient.class, TrackingClient.class),
+            "shipping.url=" + REMOTE.url(),
+            "tracking.url=" + REMOTE.url());
 
     @AfterAll
     static void stop() {

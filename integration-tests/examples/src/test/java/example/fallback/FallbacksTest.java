@@ -13,8 +13,10 @@ import org.springframework.context.ConfigurableApplicationContext;
 
 class FallbacksTest {
     private static final Remote REMOTE = new Remote();
-    private static final ConfigurableApplicationContext APPLICATION =
-            Examples.start(List.of(DeliveryClient.class, PickupClient.class), "delivery.url=" + REMOTE.url(), "pickup.url=" + REMOTE.url());
+    private static final ConfigurableApplicationContext APPLICATION = Examples.start(
+            List.of(DeliveryClient.class, PickupClient.class),
+            "delivery.url=" + REMOTE.url(),
+            "pickup.url=" + REMOTE.url());
 
     @AfterAll
     static void stop() {
@@ -26,7 +28,8 @@ class FallbacksTest {
     void aFailureIsAnsweredWithAnEstimate() {
         REMOTE.answer(503, "");
 
-        assertThat(APPLICATION.getBean(DeliveryClient.class).deliveryTime("A-1")).isEqualTo("3 to 5 days");
+        assertThat(APPLICATION.getBean(DeliveryClient.class).deliveryTime("A-1"))
+                .isEqualTo("3 to 5 days");
         assertThat(APPLICATION.getBean(Ballast.class).activeDegradations()).contains("delivery");
     }
 

@@ -11,8 +11,10 @@ import org.springframework.context.ConfigurableApplicationContext;
 
 class GuardsTest {
     private static final Remote REMOTE = new Remote();
-    private static final ConfigurableApplicationContext APPLICATION =
-            Examples.start(List.of(RatingClient.class, OfferClient.class), "ratings.url=" + REMOTE.url(), "offers.url=" + REMOTE.url());
+    private static final ConfigurableApplicationContext APPLICATION = Examples.start(
+            List.of(RatingClient.class, OfferClient.class),
+            "ratings.url=" + REMOTE.url(),
+            "offers.url=" + REMOTE.url());
 
     @AfterAll
     static void stop() {
@@ -23,7 +25,9 @@ class GuardsTest {
     @Test
     void aGuardRetriesAndFallsBack() {
         assertThat(APPLICATION.getBean(RatingClient.class).ratingOf("A-1")).isEqualTo("not rated");
-        assertThat(REMOTE.requests()).filteredOn(request -> request.uri().startsWith("/ratings")).hasSize(3);
+        assertThat(REMOTE.requests())
+                .filteredOn(request -> request.uri().startsWith("/ratings"))
+                .hasSize(3);
     }
 
     @Test

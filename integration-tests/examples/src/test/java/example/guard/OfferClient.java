@@ -20,7 +20,9 @@ public class OfferClient {
     public OfferClient(Ballast ballast, WebClient.Builder builder, @Value("${offers.url}") String url) {
         this.http = builder.baseUrl(url).build();
         this.best = ballast.<String>guard("offers").fallback(failure -> "none").build();
-        this.all = ballast.<List<String>>guard("offers").fallback(failure -> List.of("gift wrap")).build();
+        this.all = ballast.<List<String>>guard("offers")
+                .fallback(failure -> List.of("gift wrap"))
+                .build();
     }
 
     public Mono<String> bestOffer() {

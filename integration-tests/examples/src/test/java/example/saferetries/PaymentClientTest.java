@@ -55,14 +55,19 @@ class PaymentClientTest {
 
     @Test
     void aGuardsFallbackDoesNotHideAnUnknownOutcome() {
-        Guard<String> guard = ballast().<String>guard("covered").retry().fallback(failure -> "paid").build();
+        Guard<String> guard = ballast()
+                .<String>guard("covered")
+                .retry()
+                .fallback(failure -> "paid")
+                .build();
 
         assertThatThrownBy(() -> guard.call(() -> post("/covered"))).isInstanceOf(UnknownOutcomeException.class);
     }
 
     @Test
     void withoutARetryTheFallbackAnswers() {
-        Guard<String> guard = ballast().<String>guard("hidden").fallback(failure -> "failed").build();
+        Guard<String> guard =
+                ballast().<String>guard("hidden").fallback(failure -> "failed").build();
 
         assertThat(guard.call(() -> post("/hidden"))).isEqualTo("failed");
     }
@@ -77,6 +82,8 @@ class PaymentClientTest {
     }
 
     private static List<Remote.Request> requestsTo(String path) {
-        return REMOTE.requests().stream().filter(request -> request.uri().equals(path)).toList();
+        return REMOTE.requests().stream()
+                .filter(request -> request.uri().equals(path))
+                .toList();
     }
 }

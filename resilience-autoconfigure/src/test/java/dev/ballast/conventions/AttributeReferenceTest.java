@@ -26,7 +26,7 @@ class AttributeReferenceTest {
     @Test
     void theManualListsEveryAttributeWithItsSettingAndDefault() throws IOException {
         Map<String, List<String>> rows = ROW.matcher(
-                        Files.readString(Repository.ROOT.resolve("docs/develop/annotations.md")))
+                        Files.readString(Repository.ROOT.resolve("docs/reference/attributes.md")))
                 .results()
                 .collect(Collectors.toMap(
                         row -> row.group(1),

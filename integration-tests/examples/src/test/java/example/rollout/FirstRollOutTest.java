@@ -66,7 +66,9 @@ class FirstRollOutTest {
     private void enforceOneAtATime() {
         assertThat(enforcedWith("bulkhead,breaker,retry")).containsExactly("time-limit");
         post(Map.of("setting", "observe"));
-        assertThat(read().at("/methods/0/policies")).as("the property applies again").isEmpty();
+        assertThat(read().at("/methods/0/policies"))
+                .as("the property applies again")
+                .isEmpty();
 
         assertThat(enforcedWith("breaker,retry")).containsExactly("time-limit", "bulkhead");
         assertThat(read().at("/state/observedBreaker").asText()).isEqualTo("closed");

@@ -122,7 +122,6 @@ class EventsTest {
     static class Banner {
         final Set<String> notices = ConcurrentHashMap.newKeySet();
 
-        // snippet: listener
         @EventListener
         void on(DegradationEvent event) {
             if (event.active()) {
@@ -131,7 +130,6 @@ class EventsTest {
                 notices.remove(event.reason());
             }
         }
-        // end snippet
     }
 
     static class Heard {

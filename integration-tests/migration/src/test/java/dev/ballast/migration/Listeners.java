@@ -41,12 +41,10 @@ class Listeners implements RetryListener {
                 .toList();
     }
 
-    // snippet: event
     @EventListener
     void on(RetryEvent event) {
         note(event.dependency(), event.attempt() - 1, event.failure());
     }
-    // end snippet
 
     @EventListener
     void on(MethodRetryEvent event) {

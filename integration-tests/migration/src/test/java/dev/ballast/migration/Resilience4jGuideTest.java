@@ -15,6 +15,7 @@ import dev.ballast.migration.harness.Outcome;
 import dev.ballast.migration.harness.Row;
 import dev.ballast.migration.harness.Side;
 import dev.ballast.migration.harness.Time;
+import dev.ballast.migration.resilience4j.after.StockClient;
 import dev.ballast.resilience.test.BallastKit;
 import io.github.resilience4j.bulkhead.BulkheadRegistry;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
@@ -31,6 +32,7 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.boot.health.actuate.endpoint.HealthEndpoint;
 import org.springframework.http.ResponseEntity;
@@ -56,7 +58,13 @@ class Resilience4jGuideTest extends RetriesByDefault {
 
     /** Resilience4j has no property for a clock, so the row's breaker and limiter are rebuilt with the virtual one. */
     @BeforeEach
-    void useVirtualTime(Row row) {
+    void useVirtualTime(TestInfo test) {
+        test.getTestMethod()
+                .filter(method -> method.getParameterCount() > 0)
+                .ifPresent(method -> useVirtualTime(GUIDE.row(method.getName())));
+    }
+
+    private static void useVirtualTime(Row row) {
         String name = row.old().name();
         CircuitBreakerRegistry breakers = row.old().bean(CircuitBreakerRegistry.class);
         breakers.find(name)
@@ -91,6 +99,18 @@ class Resilience4jGuideTest extends RetriesByDefault {
 
     @Nested
     class Retries {
+
+        @Test
+        void theWholeClassBehavesAsBefore() {
+            String before = WholeClasses.callInAnOutage(
+                    bare().old(),
+                    dev.ballast.migration.resilience4j.before.StockClient::new,
+                    stock -> stock.stockOf("A-1"));
+            String after =
+                    WholeClasses.callInAnOutage(bare().ballast(), StockClient::new, stock -> stock.stockOf("A-1"));
+
+            assertThat(after).isEqualTo(before).isEqualTo("unknown after 1000 ms");
+        }
 
         @Test
         void name(Row row) {

@@ -12,6 +12,7 @@ import dev.ballast.migration.harness.Remote;
 import dev.ballast.migration.harness.Row;
 import dev.ballast.migration.harness.Side;
 import dev.ballast.migration.harness.Time;
+import dev.ballast.migration.springretry.after.StockClient;
 import dev.ballast.resilience.Ballast;
 import dev.ballast.resilience.Guard;
 import java.io.IOException;
@@ -40,6 +41,15 @@ class SpringRetryGuideTest extends RetriesByDefault {
     @Override
     Row bare() {
         return GUIDE.row("bareRetry");
+    }
+
+    @Test
+    void theWholeClassBehavesAsBefore() {
+        String before = WholeClasses.callInAnOutage(
+                bare().old(), dev.ballast.migration.springretry.before.StockClient::new, stock -> stock.stockOf("A-1"));
+        String after = WholeClasses.callInAnOutage(bare().ballast(), StockClient::new, stock -> stock.stockOf("A-1"));
+
+        assertThat(after).isEqualTo(before).isEqualTo("unknown after 1400 ms");
     }
 
     @Test

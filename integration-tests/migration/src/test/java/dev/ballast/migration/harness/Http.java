@@ -21,12 +21,17 @@ public final class Http implements AutoCloseable {
                 }
                 exchange.getRequestBody().readAllBytes();
                 exchange.sendResponseHeaders(
-                        Integer.parseInt(exchange.getRequestURI().getPath().substring(1)), -1);
+                        Integer.parseInt(exchange.getRequestURI().getPath().split("/")[1]), -1);
             }
         });
         server.start();
         client = builder.baseUrl("http://127.0.0.1:" + server.getAddress().getPort())
                 .build();
+    }
+
+    /** Every path below this address is answered with the status. */
+    public String urlOf(int status) {
+        return "http://127.0.0.1:" + server.getAddress().getPort() + "/" + status;
     }
 
     public Answer get(int status) {

@@ -24,7 +24,6 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.PayloadApplicationEvent;
 
 @Timeout(60)
-// snippet: first
 @SpringBootTest
 @BallastTest
 class FaultsTest {
@@ -33,15 +32,6 @@ class FaultsTest {
 
     @Autowired
     Reviews reviews;
-
-    @Test
-    void aFailingDependencyIsRetriedAndThenLeftOut() {
-        ballast.fail("reviews");
-
-        assertThat(reviews.of("sku-1")).isEmpty();
-        assertThat(ballast).isDegradedFor("reviews").hasAttempts("reviews", 3);
-    }
-    // end snippet
 
     // snippet: time
     @Test

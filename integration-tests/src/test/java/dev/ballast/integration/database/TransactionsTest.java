@@ -150,9 +150,7 @@ class TransactionsTest extends DatabaseScenario {
         policies.retried(() -> {
             if (attempts.incrementAndGet() == 1) {
                 tasks.add(CompletableFuture.runAsync(lateInsert, executor));
-                // snippet: detached
                 tasks.add(CompletableFuture.runAsync(Ballast.detached(lateInsert), executor));
-                // end snippet
                 throw new UncheckedIOException(new IOException("down"));
             }
         });

@@ -155,9 +155,7 @@ class ExecutorsTest {
                             SimpleAsyncTaskExecutor.class)
                     .run(context -> {
                         Ballast ballast = context.getBean(Ballast.class);
-                        // snippet: wrap
                         Executor wrapped = ballast.wrap(pool);
-                        // end snippet
                         for (Executor executor : List.of(
                                 wrapped,
                                 context.getBean(ThreadPoolTaskExecutor.class),

@@ -41,12 +41,10 @@ class SecurityTest {
     @Configuration(proxyBeanMethods = false)
     @EnableMethodSecurity
     static class Secured {
-        // snippet: partition
         @Bean
         CallerPartition tenant() {
             return () -> Tenants.CURRENT.get();
         }
-        // end snippet
     }
 
     @Configuration(proxyBeanMethods = false)

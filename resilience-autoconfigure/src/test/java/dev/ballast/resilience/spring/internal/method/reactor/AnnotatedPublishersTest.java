@@ -398,14 +398,12 @@ class AnnotatedPublishersTest {
         }
 
         @Dependency("restartable")
-        // snippet: restartable
         @Retryable
         @Degradable(fallback = "spare")
         @Restartable
         Flux<String> prices() {
             return next();
         }
-        // end snippet
 
         Flux<String> spare() {
             return Flux.just("spare 1", "spare 2");

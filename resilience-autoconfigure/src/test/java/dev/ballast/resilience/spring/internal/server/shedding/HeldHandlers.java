@@ -86,7 +86,6 @@ class HeldHandlers {
         return Mono.fromFuture(hold()).flux();
     }
 
-    // snippet: priorities
     @RestController
     @RequestMapping("/reports")
     @ShedPriority(Importance.BACKGROUND)
@@ -103,5 +102,4 @@ class HeldHandlers {
             return "filed";
         }
     }
-    // end snippet
 }

@@ -79,6 +79,7 @@ class CoroutinesTest {
         assertThat(reviews.all()).isEmpty()
         reviews.report()
         assertThat(script.calls).hasValue(3)
+        assertThat(reviews.ratingOf("sku-1")).isEqualTo("sku-1 has no rating yet")
     }
 
     @Test
@@ -139,8 +140,13 @@ class CoroutinesTest {
         }
     }
 
+    class RatingsApi(private val script: Script) {
+        suspend fun fetch(sku: String): String = "$sku: ${script.answer()}"
+    }
+
     open class Reviews(private val script: Script) {
-        // snippet: suspending
+        private val ratingsApi = RatingsApi(script)
+
         @Retryable
         @Degradable(fallback = "noReview")
         open suspend fun best(sku: String): String = script.answer()
@@ -149,6 +155,13 @@ class CoroutinesTest {
             delay(1)
             return "no review of $sku: ${failure.message}"
         }
+
+        // snippet: suspending
+        @Retryable
+        @Degradable(fallback = "unrated")
+        open suspend fun ratingOf(sku: String): String = ratingsApi.fetch(sku)
+
+        private fun unrated(sku: String): String = "$sku has no rating yet"
         // end snippet
 
         @Degradable(fallback = "none")

@@ -137,10 +137,8 @@ class StatementsTest extends DatabaseScenario {
     @Test
     void repeatableWritesDoNotStopARetry() {
         Runnable work = thenFail(() -> {
-            // snippet: repeatable
             Ballast.repeatable(() -> jdbc.update(
                     "insert into database_orders values (?, ?) on conflict do nothing", reference, reference));
-            // end snippet
         });
 
         assertThat(failureOf(() -> policies.retried(work))).isInstanceOf(UncheckedIOException.class);

@@ -1,5 +1,6 @@
 package dev.ballast.vendors.listener;
 
+// snippet: class
 import dev.ballast.resilience.spring.BreakerEvent;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -11,7 +12,6 @@ import org.springframework.kafka.listener.MessageListenerContainer;
 import org.springframework.util.backoff.FixedBackOff;
 import org.springframework.web.client.HttpClientErrorException;
 
-/** The manual's recipe. */
 @Configuration(proxyBeanMethods = false)
 class OrderListener {
 
@@ -23,14 +23,11 @@ class OrderListener {
         this.listeners = listeners;
     }
 
-    // snippet: listener
     @KafkaListener(id = "orders", topics = "orders")
     void onOrder(String order) {
         warehouse.reserve(order);
     }
-    // end snippet
 
-    // snippet: errors
     @Bean
     static DefaultErrorHandler errorHandler() {
         var handler = new DefaultErrorHandler(new FixedBackOff(100, FixedBackOff.UNLIMITED_ATTEMPTS));
@@ -38,17 +35,15 @@ class OrderListener {
                 HttpClientErrorException.BadRequest.class, HttpClientErrorException.UnprocessableEntity.class);
         return handler;
     }
-    // end snippet
 
-    // snippet: pause
     @EventListener(condition = "#event.dependency() == 'warehouse'")
     void onBreaker(BreakerEvent event) {
         MessageListenerContainer container = listeners.getListenerContainer("orders");
         if (event.to() == BreakerEvent.State.OPEN) {
             container.pause();
         } else {
-            container.resume(); // at half-open too: the next records are the probes
+            container.resume(); // at half-open too: the next records are the trial calls
         }
     }
-    // end snippet
 }
+// end snippet

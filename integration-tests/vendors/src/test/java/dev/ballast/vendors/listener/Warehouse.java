@@ -1,12 +1,14 @@
 package dev.ballast.vendors.listener;
 
+// snippet: class
 import dev.ballast.resilience.annotation.CircuitBreaker;
 import dev.ballast.resilience.annotation.Dependency;
 import dev.ballast.resilience.annotation.TimeLimit;
 import org.springframework.beans.factory.annotation.Value;
+import org.springframework.stereotype.Service;
 import org.springframework.web.client.RestClient;
 
-/** The listener's dependency. */
+@Service
 class Warehouse {
 
     private final RestClient client;
@@ -15,12 +17,11 @@ class Warehouse {
         client = builder.baseUrl(url).build();
     }
 
-    // snippet: dependency
     @Dependency("warehouse")
     @CircuitBreaker
     @TimeLimit(attempt = "5s")
     public void reserve(String order) {
         client.put().uri("/reservations/{order}", order).retrieve().toBodilessEntity();
     }
-    // end snippet
 }
+// end snippet

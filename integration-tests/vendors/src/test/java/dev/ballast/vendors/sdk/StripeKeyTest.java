@@ -7,9 +7,7 @@ import com.stripe.StripeClient;
 import com.stripe.exception.ApiConnectionException;
 import com.stripe.exception.StripeException;
 import com.stripe.model.Charge;
-import com.stripe.net.RequestOptions;
 import com.stripe.param.ChargeCreateParams;
-import dev.ballast.resilience.Ballast;
 import dev.ballast.resilience.Idempotency;
 import dev.ballast.resilience.annotation.Retryable;
 import java.util.List;
@@ -23,26 +21,18 @@ class StripeKeyTest {
             ChargeCreateParams.builder().setAmount(100L).setCurrency("eur").build();
 
     private final MockService service = new MockService();
-    private final App app = App.start(context ->
-            context.registerBean(Payments.class, () -> new Payments(Sdk.stripe(service.url(), 1))));
+    private final App app = App.start(context -> {
+        context.registerBean(StripeClient.class, () -> Sdk.stripe(service.url(), 1));
+        context.register(Payments.class, KeylessPayments.class);
+    });
     private final Payments payments = app.context().getBean(Payments.class);
 
-    static class Payments {
+    static class KeylessPayments {
         private final StripeClient stripe;
 
-        Payments(StripeClient stripe) {
+        KeylessPayments(StripeClient stripe) {
             this.stripe = stripe;
         }
-
-        // snippet: key
-        @Retryable(idempotency = Idempotency.KEYED)
-        Charge charge(ChargeCreateParams charge) throws StripeException {
-            RequestOptions options = RequestOptions.builder()
-                    .setIdempotencyKey(Ballast.idempotencyKey("charge"))
-                    .build();
-            return stripe.charges().create(charge, options);
-        }
-        // end snippet
 
         @Retryable(idempotency = Idempotency.KEYED)
         Charge chargeWithoutAKey(ChargeCreateParams charge) throws StripeException {
@@ -70,7 +60,8 @@ class StripeKeyTest {
     void withoutTheRecipeTheKeysDifferAndThatIsReported() {
         service.losesReplies();
 
-        assertThatThrownBy(() -> payments.chargeWithoutAKey(CHARGE)).isInstanceOf(ApiConnectionException.class);
+        KeylessPayments keyless = app.context().getBean(KeylessPayments.class);
+        assertThatThrownBy(() -> keyless.chargeWithoutAKey(CHARGE)).isInstanceOf(ApiConnectionException.class);
 
         assertThat(distinctKeys()).hasSize(3);
         assertThat(app.findings("write-not-seen")).singleElement().satisfies(finding -> {

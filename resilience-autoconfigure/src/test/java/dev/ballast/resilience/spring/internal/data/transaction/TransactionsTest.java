@@ -84,13 +84,11 @@ class TransactionsTest {
     static class TransactedFirst {}
 
     static class Service {
-        // snippet: retry
         @Retryable
         @Transactional
         public void write(Runnable statements) {
             statements.run();
         }
-        // end snippet
 
         @Degradable
         @Retryable

@@ -78,13 +78,11 @@ class IdempotencySetUpTest {
     static class Orders {
         private final Function<Order, Receipt> checkout = order -> new Receipt(order.sku());
 
-        // snippet: handler
         @Idempotent
         @PostMapping("/orders")
         Receipt order(@RequestBody Order order) {
             return checkout.apply(order);
         }
-        // end snippet
     }
 
     @RestController

@@ -18,6 +18,7 @@ final class MockService implements AutoCloseable {
 
     private final HttpServer server;
     private volatile Answer answer;
+    private volatile boolean hanging;
 
     private record Answer(int status, String body, String... headers) {}
 
@@ -38,18 +39,29 @@ final class MockService implements AutoCloseable {
     /** The headers are names and values in turn. */
     void answers(int status, String body, String... headers) {
         requests.clear();
+        hanging = false;
         answer = new Answer(status, body, headers);
     }
 
     /** It reads each request, and hangs up. */
     void losesReplies() {
         requests.clear();
+        hanging = false;
         answer = null;
+    }
+
+    /** It reads each request, and leaves the connection open without a reply. */
+    void hangs() {
+        requests.clear();
+        hanging = true;
     }
 
     private void handle(HttpExchange exchange) throws IOException {
         exchange.getRequestBody().readAllBytes();
         requests.add(exchange.getRequestHeaders());
+        if (hanging) {
+            return;
+        }
         Answer now = answer;
         if (now != null) {
             Headers headers = exchange.getResponseHeaders();

@@ -28,6 +28,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Every block of configuration in the manual starts an application, which knows all its keys. */
 @Tag("slow")
 class PropertyBlocksTest {
+    /** The pages whose dependencies are declared in another module, where their own tests run. */
+    private static final Set<String> WITH_OWN_NAMES =
+            Set.of("spring-cloud.md", "batch-job.md", "slow-query.md", "vendor-sdk.md");
+
     @TempDir
     Path directory;
 
@@ -95,7 +99,7 @@ class PropertyBlocksTest {
                 "everyException", EveryException.class,
                 "searchClient", LibraryClient.class,
                 "legacySdk", LibraryClient.class));
-        if (block.toString().contains("spring-cloud.md")) {
+        if (WITH_OWN_NAMES.stream().anyMatch(block.place()::startsWith)) {
             beans.put("breakers", AnyName.class);
         }
         Application.Parts parts = new Application.Parts(

@@ -59,7 +59,6 @@ class Edge {
         return plain.get().uri(others.address("partner") + "/" + id).retrieve().body(String.class);
     }
 
-    // snippet: client
     @Dependency("catalog")
     static class CatalogClient {
 
@@ -74,7 +73,6 @@ class Edge {
             return client.get().uri("/items/{sku}", sku).retrieve().body(String.class);
         }
     }
-    // end snippet
 
     static class OtherClients {
 

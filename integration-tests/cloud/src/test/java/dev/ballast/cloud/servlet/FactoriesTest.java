@@ -2,6 +2,9 @@ package dev.ballast.cloud.servlet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.springframework.test.web.client.ExpectedCount.times;
+import static org.springframework.test.web.client.match.MockRestRequestMatchers.requestTo;
+import static org.springframework.test.web.client.response.MockRestResponseCreators.withServiceUnavailable;
 
 import dev.ballast.resilience.Ballast;
 import dev.ballast.resilience.CallRejectedException;
@@ -46,6 +49,8 @@ import org.springframework.jdbc.datasource.embedded.EmbeddedDatabaseBuilder;
 import org.springframework.jdbc.datasource.embedded.EmbeddedDatabaseType;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.test.web.client.MockRestServiceServer;
+import org.springframework.web.client.RestClient;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -75,6 +80,27 @@ class FactoriesTest {
                     .isInstanceOf(StackOverflowError.class);
             assertThat(context.getBean(Ballast.class).activeDegradations()).containsExactly("search");
         });
+    }
+
+    @Test
+    void theManualsServiceAnswersWithItsFallback() {
+        RestClient.Builder builder = RestClient.builder();
+        MockRestServiceServer reviews = MockRestServiceServer.bindTo(builder).build();
+        reviews.expect(times(3), requestTo("/reviews/A-1")).andRespond(withServiceUnavailable());
+        application
+                .withBean(RestClient.Builder.class, () -> builder)
+                .withBean(ReviewsService.class)
+                .withPropertyValues(
+                        "reviews.url=",
+                        "resilience.defaults.time-limit.attempt=2s",
+                        "resilience.dependencies.reviews.policies=time-limit,retry,breaker")
+                .run(context -> {
+                    assertThat(context.getBean(ReviewsService.class).summaryOf("A-1"))
+                            .isEqualTo("No reviews");
+                    assertThat(context.getBean(Ballast.class).activeDegradations())
+                            .containsExactly("reviews");
+                    reviews.verify();
+                });
     }
 
     @Test

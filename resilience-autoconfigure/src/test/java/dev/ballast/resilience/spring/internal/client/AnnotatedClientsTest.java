@@ -46,7 +46,6 @@ import org.springframework.web.service.invoker.HttpServiceProxyFactory;
 @Tag("slow")
 class AnnotatedClientsTest {
 
-    // snippet: interface
     @Dependency("reviews")
     public interface Reviews {
         @GetExchange
@@ -58,7 +57,6 @@ class AnnotatedClientsTest {
             return "No reviews";
         }
     }
-    // end snippet
 
     @Dependency("orders")
     interface Orders {

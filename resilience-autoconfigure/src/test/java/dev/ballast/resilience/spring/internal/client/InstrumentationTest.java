@@ -112,9 +112,7 @@ class InstrumentationTest {
     @Test
     void aHandBuiltClientTakesOneLineAndTakesItOnce() {
         RestInstrumentation ballast = CLIENTS.context.getBean(RestInstrumentation.class);
-        // snippet: hand-built
         RestClient client = ballast.instrument(RestClient.create());
-        // end snippet
         RestTemplate template = ballast.instrument(new RestTemplate());
         ClientHttpRequestFactory factory = template.getRequestFactory();
 

@@ -73,9 +73,7 @@ final class Loopback implements AutoCloseable {
 
     static ManagedChannel channelTo(int port, BallastGrpc grpc) {
         InetSocketAddress address = new InetSocketAddress("127.0.0.1", port);
-        // snippet: client
         NettyChannelBuilder builder = NettyChannelBuilder.forAddress(address).intercept(grpc.clientInterceptor());
-        // end snippet
         return builder.usePlaintext().build();
     }
 

@@ -30,7 +30,8 @@ class UninstrumentedClientsTest {
                         AdviceConfiguration.class,
                         InboundConfiguration.class,
                         GrpcAutoConfiguration.class))
-                .withUserConfiguration(Clients.class)
+                .withUserConfiguration(Clients.class, StockChannel.class)
+                .withPropertyValues("stock.target=127.0.0.1:0")
                 .run(context -> assertThat(
                                 context.getBean(Engine.class).findings().all())
                         .filteredOn(finding -> finding.code().equals("client-not-instrumented"))

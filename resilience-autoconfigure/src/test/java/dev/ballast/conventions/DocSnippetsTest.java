@@ -21,6 +21,9 @@ class DocSnippetsTest {
     private static final String THIS_FILE =
             "resilience-autoconfigure/src/test/java/dev/ballast/conventions/DocSnippetsTest.java";
 
+    /** Its blocks are no copies: the consumers' {@code TutorialTest} builds and runs them from the page. */
+    private static final Path TUTORIAL = Repository.ROOT.resolve("docs/start/tutorial.md");
+
     // snippet: answer
     private static final int ANSWER = 42;
     // end snippet
@@ -29,7 +32,9 @@ class DocSnippetsTest {
     void everySnippetMatchesItsSource() {
         List<String> faults = new ArrayList<>();
         for (Path page : Repository.pages()) {
-            faultsIn(Repository.read(page)).forEach(fault -> faults.add(page.getFileName() + ": " + fault));
+            if (!page.equals(TUTORIAL)) {
+                faultsIn(Repository.read(page)).forEach(fault -> faults.add(page.getFileName() + ": " + fault));
+            }
         }
         assertThat(faults).isEmpty();
     }

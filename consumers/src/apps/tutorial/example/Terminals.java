@@ -68,7 +68,8 @@ final class Terminals implements AutoCloseable {
             classPath = classPathOf(shop.descendants().findFirst().orElseThrow());
         } else {
             compile();
-            String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+            String java =
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString();
             start(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classPath, "shop.Shop");
         }
     }

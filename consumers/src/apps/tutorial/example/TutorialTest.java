@@ -67,7 +67,9 @@ class TutorialTest {
                     assertThat(compact(output)).matches(patternOf(text));
                     outputsChecked++;
                 }
-                case "log" -> terminals.awaitLog(log -> patternOf(text).matcher(compact(log)).find());
+                case "log" ->
+                    terminals.awaitLog(
+                            log -> patternOf(text).matcher(compact(log)).find());
                 default -> fail("This block names no file:%n%s", text);
             }
         }
@@ -83,9 +85,8 @@ class TutorialTest {
 
     /** White space is free, and an ellipsis stands for any text. */
     private static Pattern patternOf(String shown) {
-        return Pattern.compile(Arrays.stream(compact(shown).split("…", -1))
-                .map(Pattern::quote)
-                .collect(Collectors.joining(".*")));
+        return Pattern.compile(
+                Arrays.stream(compact(shown).split("…", -1)).map(Pattern::quote).collect(Collectors.joining(".*")));
     }
 
     private static String compact(String text) {

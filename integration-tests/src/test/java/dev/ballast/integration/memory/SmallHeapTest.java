@@ -1,5 +1,6 @@
 package dev.ballast.integration.memory;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -81,12 +82,10 @@ class SmallHeapTest {
     @Test
     void tenThousandValuesOfAMegabyteFailNoCallWithRedisUpFrozenOrDown() {
         loadAll("up");
-        // Forty values push the first out of memory, so only Redis can serve it.
-        await().atMost(Duration.ofMinutes(1)).until(() -> {
-            get("/load/early/1");
-            get("/load/later/40");
-            return get("/outage/early0").equals("served");
-        });
+        storeInRedis("early");
+        // Forty values push it out of memory, so only Redis can serve it.
+        get("/load/later/40");
+        await().atMost(Duration.ofMinutes(1)).until(() -> get("/outage/early0").equals("served"));
 
         redis.freeze();
         loadAll("frozen");
@@ -96,6 +95,20 @@ class SmallHeapTest {
         loadAll("down");
         assertThat(get("/outage/early0")).isEqualTo("failed");
         assertThat(Programs.read(log)).contains("[stale-memory-full]", "Redis cannot be used");
+    }
+
+    /** A value is dropped while too many wait for Redis, and one that waits hides the one that Redis has. */
+    private static void storeInRedis(String series) {
+        try (RedisConnection admin = redis.connections().getConnection()) {
+            // A full Redis would evict at random among the records that the search below has touched.
+            admin.serverCommands().flushAll();
+            await().atMost(Duration.ofMinutes(1)).until(() -> {
+                get("/load/" + series + "/1");
+                return admin.keyCommands().keys("*".getBytes(UTF_8)).stream()
+                        .map(key -> new String(admin.stringCommands().getRange(key, 0, 200), UTF_8))
+                        .anyMatch(start -> start.contains(series + "0"));
+            });
+        }
     }
 
     private static void loadAll(String series) {

@@ -22,6 +22,7 @@
     <jcstress.version>0.16</jcstress.version>
     <jmh.version>1.37</jmh.version>
     <resilience4j.version>2.4.0</resilience4j.version>
+    <sentinel.version>1.8.9</sentinel.version>
   </properties>
 
   <dependencies>
@@ -97,6 +98,11 @@
     <dependency>
       <groupId>org.springframework.retry</groupId>
       <artifactId>spring-retry</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.alibaba.csp</groupId>
+      <artifactId>sentinel-annotation-aspectj</artifactId>
+      <version>${sentinel.version}</version>
     </dependency>
     <dependency>
       <groupId>com.netflix.concurrency-limits</groupId>

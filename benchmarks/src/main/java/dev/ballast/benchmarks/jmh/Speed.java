@@ -21,30 +21,28 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 
 /**
- * Measures every call beside its peers, and prints the ratios. With the argument {@code quick}, only the pairs that have
- * a goal, in under five minutes. With {@code stack}, only the annotated stack, in four.
+ * Measures every call beside its peers, and prints the ratios. With the argument {@code quick}, it makes one
+ * short round of the main pairs. With {@code stack}, it measures only the annotated stack.
  */
 public final class Speed {
 
     private static final int ROUNDS = 3;
-    private static final Pattern NOT_QUICK = Pattern.compile("Without|ScaledCalls");
+    private static final Pattern NOT_QUICK = Pattern.compile("WithoutTrace|ScaledCalls");
     private static final List<Pair> PAIRS = List.of(
             new Pair("Annotated stack", "BallastCalls.stack", "Resilience4j", "Resilience4jCalls.stack"),
+            new Pair("Annotated stack", "BallastCalls.stack", "Sentinel, which has no retry", "SentinelCalls.stack"),
             new Pair("Annotated stack, timer off", "UntimedCalls.stack", "Resilience4j", "Resilience4jCalls.stack"),
             new Pair("Annotated stack, timer off", "UntimedCalls.stack", "empty proxy", "FloorCalls.emptyProxy"),
             new Pair("Annotated retry", "BallastCalls.retry", "Spring Retry", "SpringRetryCalls.retry"),
-            new Pair(
-                    "Annotated retry",
-                    "BallastCalls.retry",
-                    "Spring Retry without metrics",
-                    "SpringRetryCalls.retryWithoutMetrics"),
             new Pair("Annotated retry", "BallastCalls.retry", "Resilience4j", "Resilience4jCalls.retry"),
+            new Pair("Annotated retry, timer off", "UntimedCalls.retry", "Spring Retry without metrics", "SpringRetryCalls.retryWithoutMetrics"),
             new Pair("Open breaker to fallback", "BallastCalls.open", "Resilience4j", "Resilience4jCalls.open"),
             new Pair(
                     "Open breaker to fallback",
                     "BallastCalls.open",
                     "Resilience4j without stack traces",
                     "Resilience4jCalls.openWithoutTrace"),
+            new Pair("Open breaker to fallback", "BallastCalls.open", "Sentinel", "SentinelCalls.open"),
             new Pair(
                     "Programmatic stack",
                     "ProgrammaticCalls.ballast",

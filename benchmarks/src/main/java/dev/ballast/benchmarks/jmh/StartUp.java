@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.springframework.util.FileSystemUtils;
@@ -22,7 +23,9 @@ import org.springframework.util.FileSystemUtils;
 public final class StartUp {
 
     private static final Pattern PEERS =
-            Pattern.compile("resilience4j|spring-retry|failsafe|jmh|jcstress|benchmarks|kotlin");
+            Pattern.compile("sentinel|spring-retry|failsafe|jmh|jcstress|benchmarks");
+    /** With the libraries that only it brings. */
+    private static final Pattern RESILIENCE4J = Pattern.compile("resilience4j|kotlin");
     private static final Pattern BALLAST =
             Pattern.compile("resilience-(core|autoconfigure|starter)|caffeine|context-propagation");
     private static final String APPLICATION = """
@@ -46,6 +49,7 @@ public final class StartUp {
             public class Bean%d {
                 %s
                 public java.util.List<String> load(String key) { return java.util.List.of(key); }
+                public java.util.List<String> none(Exception failure) { return java.util.List.of(); }
                 public int count() { return 1; }
                 public void save(String key) {}
             }
@@ -55,12 +59,21 @@ public final class StartUp {
             .map(name -> "@dev.ballast.resilience.annotation." + name)
             .collect(Collectors.joining(" "));
 
+    /** Its time limiter takes only methods that return a future. */
+    private static final String RESILIENCE4J_ANNOTATIONS = Stream.of(
+                    "retry.annotation.Retry(fallbackMethod = \"none\", ",
+                    "circuitbreaker.annotation.CircuitBreaker(",
+                    "bulkhead.annotation.Bulkhead(")
+            .map(start -> "@io.github.resilience4j." + start + "name = \"bean%1$d\")")
+            .collect(Collectors.joining(" "));
+
     private StartUp() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
         int rounds = arguments.length == 0 ? 9 : Integer.parseInt(arguments[0]);
-        List<String> with =
+        List<String> both =
                 without(PEERS, List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1)));
+        List<String> with = without(RESILIENCE4J, both);
         Path root = Files.createTempDirectory("start-up");
         try {
             List<Variant> variants = List.of(
@@ -70,7 +83,8 @@ public final class StartUp {
                             root.resolve("proxied"),
                             "@org.springframework.scheduling.annotation.Async",
                             without(BALLAST, with)),
-                    variant("With Ballast", root.resolve("ballast"), ANNOTATIONS, with));
+                    variant("With Ballast", root.resolve("ballast"), ANNOTATIONS, with),
+                    variant("With Resilience4j", root.resolve("resilience4j"), RESILIENCE4J_ANNOTATIONS, without(BALLAST, both)));
             for (int round = 0; round < rounds; round++) {
                 for (Variant variant : variants) {
                     variant.start();
@@ -85,7 +99,7 @@ public final class StartUp {
                         variant.median(),
                         Collections.min(variant.millis),
                         Collections.max(variant.millis),
-                        (double) variant.median() / variants.get(0).median());
+                        variant.ratioTo(variants.get(0)));
             }
         } finally {
             FileSystemUtils.deleteRecursively(root);
@@ -110,7 +124,7 @@ public final class StartUp {
                 .toString());
         for (int i = 0; i < 1000; i++) {
             javac.add(Files.writeString(
-                            directory.resolve("Bean" + i + ".java"), BEAN.formatted(i, i % 10 == 0 ? annotations : ""))
+                            directory.resolve("Bean" + i + ".java"), BEAN.formatted(i, i % 10 == 0 ? annotations.formatted(i) : ""))
                     .toString());
         }
         Applications.expect(
@@ -138,6 +152,14 @@ public final class StartUp {
                 throw new IllegalStateException(title + " did not start as expected: " + output);
             }
             millis.add(Long.valueOf(output.substring(0, output.indexOf(' '))));
+        }
+
+        /** The median over the rounds, each with its own ratio, since the machine's speed drifts between them. */
+        double ratioTo(Variant base) {
+            return IntStream.range(0, millis.size())
+                    .mapToDouble(round -> (double) millis.get(round) / base.millis.get(round))
+                    .sorted()
+                    .toArray()[millis.size() / 2];
         }
 
         long median() {

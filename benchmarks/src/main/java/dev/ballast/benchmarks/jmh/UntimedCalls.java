@@ -8,7 +8,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.springframework.context.ApplicationContext;
 
-/** The annotated stack of {@link BallastCalls}, with the timer of attempts switched off. */
+/** The annotated stack and retry of {@link BallastCalls}, with the timer of attempts switched off. */
 @State(Scope.Benchmark)
 public class UntimedCalls {
 
@@ -31,5 +31,10 @@ public class UntimedCalls {
     @Benchmark
     public String stack() {
         return client.stack(key);
+    }
+
+    @Benchmark
+    public String retry() {
+        return client.retry(key);
     }
 }

@@ -46,7 +46,7 @@ final class AnnotationSettings {
 
     Settings settings() {
         method.annotations().forEach((policy, annotation) -> {
-            for (String attribute : new TreeSet<>(annotation.asMap().keySet())) {
+            for (String attribute : new TreeSet<>(annotation.filterDefaultValues().asMap().keySet())) {
                 Setting<?> setting = policy.settingFor(attribute);
                 if (setting != null) {
                     read(annotation, attribute, setting);
@@ -101,7 +101,7 @@ final class AnnotationSettings {
     }
 
     private void read(MergedAnnotation<?> annotation, String attribute, Setting<?> setting) {
-        Object value = annotation.hasDefaultValue(attribute) ? null : valueOf(annotation, attribute, setting);
+        Object value = valueOf(annotation, attribute, setting);
         if (value != null) {
             settings = settings.with(
                     setting,

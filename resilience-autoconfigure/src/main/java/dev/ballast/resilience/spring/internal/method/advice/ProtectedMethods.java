@@ -18,6 +18,7 @@ public final class ProtectedMethods {
 
     private final Map<Key, ProtectedBean> beans = new ConcurrentHashMap<>();
     private final Map<Class<?>, Set<String>> namesByType = new ConcurrentHashMap<>();
+    private final PolicyAnnotationScanner scanner = new PolicyAnnotationScanner();
     private final ListedBeans listed;
     private final Supplier<PipelineCollaborators> source;
     private volatile @Nullable PipelineCollaborators collaborators;
@@ -38,6 +39,11 @@ public final class ProtectedMethods {
         return beans.values().stream()
                 .sorted(Comparator.comparing(ProtectedBean::name))
                 .toList();
+    }
+
+    /** One for the application, since it remembers the classes that it has searched. */
+    PolicyAnnotationScanner scanner() {
+        return scanner;
     }
 
     ListedBeans listed() {

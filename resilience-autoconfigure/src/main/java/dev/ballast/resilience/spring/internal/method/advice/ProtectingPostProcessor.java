@@ -40,7 +40,7 @@ final class ProtectingPostProcessor
     private final ConfigurableListableBeanFactory beans;
     private final ProtectedMethods methods;
     private final BeanProxyFactory proxies;
-    private final PolicyAnnotationScanner scanner = new PolicyAnnotationScanner();
+    private final PolicyAnnotationScanner scanner;
     private final Map<Class<?>, AnnotatedType> types = new ConcurrentHashMap<>();
     private final Set<String> protectedEarly = ConcurrentHashMap.newKeySet();
     private final Set<ProtectedBean> checked = ConcurrentHashMap.newKeySet();
@@ -49,6 +49,7 @@ final class ProtectingPostProcessor
     ProtectingPostProcessor(ConfigurableListableBeanFactory beans, Environment environment, ProtectedMethods methods) {
         this.beans = beans;
         this.methods = methods;
+        scanner = methods.scanner();
         proxies = new BeanProxyFactory(beans, environment, methods.listed());
     }
 

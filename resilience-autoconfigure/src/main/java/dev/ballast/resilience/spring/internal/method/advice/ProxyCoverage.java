@@ -2,6 +2,8 @@ package dev.ballast.resilience.spring.internal.method.advice;
 
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopProxyUtils;
@@ -9,13 +11,14 @@ import org.springframework.aop.framework.AopProxyUtils;
 /** Tells which objects and methods have policies in their code, and which of those a proxy covers. */
 public final class ProxyCoverage {
 
-    private final PolicyAnnotationScanner scanner = new PolicyAnnotationScanner();
-    private final List<ProtectedBean> beans;
+    private final PolicyAnnotationScanner scanner;
+    private final Map<String, List<ProtectedBean>> byName;
     private final ListedBeans listed;
 
     /** It knows the beans as they are now. */
     public ProxyCoverage(ProtectedMethods methods) {
-        beans = methods.beans();
+        scanner = methods.scanner();
+        byName = methods.beans().stream().collect(Collectors.groupingBy(ProtectedBean::name));
         listed = methods.listed();
     }
 
@@ -42,18 +45,19 @@ public final class ProxyCoverage {
 
     /** Whether Ballast was shown the bean as Spring created it. */
     public boolean wasShown(String bean) {
-        return beans.stream().anyMatch(each -> each.name().equals(bean) && each.proxy() != null);
+        return named(bean).anyMatch(each -> each.proxy() != null);
     }
 
     public boolean hasBeanOf(Class<?> type) {
-        return beans.stream().anyMatch(each -> type.isAssignableFrom(each.type()));
+        return byName.values().stream().flatMap(List::stream).anyMatch(each -> type.isAssignableFrom(each.type()));
     }
 
     /** The bean's methods that a policy on its type would cover, if a subclass could intercept them. */
     public List<Method> passedOver(String bean) {
-        return beans.stream()
-                .filter(each -> each.name().equals(bean))
-                .flatMap(each -> each.passedOver().stream())
-                .toList();
+        return named(bean).flatMap(each -> each.passedOver().stream()).toList();
+    }
+
+    private Stream<ProtectedBean> named(String bean) {
+        return byName.getOrDefault(bean, List.of()).stream();
     }
 }

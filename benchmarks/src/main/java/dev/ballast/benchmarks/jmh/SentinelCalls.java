@@ -23,7 +23,8 @@ public class SentinelCalls {
         System.setProperty("csp.sentinel.log.dir", "benchmarks/target/sentinel");
     }
 
-    private final Client client = Applications.start(Client.class, "resilience.enabled=false").getBean(Client.class);
+    private final Client client =
+            Applications.start(Client.class, "resilience.enabled=false").getBean(Client.class);
     private String key = "sku-1";
 
     @Setup
@@ -49,7 +50,8 @@ public class SentinelCalls {
     }
 
     private static void limitThreadsTo(int threads) {
-        FlowRuleManager.loadRules(List.of(new FlowRule("stack").setGrade(RuleConstant.FLOW_GRADE_THREAD).setCount(threads)));
+        FlowRuleManager.loadRules(List.of(
+                new FlowRule("stack").setGrade(RuleConstant.FLOW_GRADE_THREAD).setCount(threads)));
     }
 
     @Benchmark

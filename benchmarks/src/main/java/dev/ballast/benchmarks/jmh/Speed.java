@@ -35,7 +35,11 @@ public final class Speed {
             new Pair("Annotated stack, timer off", "UntimedCalls.stack", "empty proxy", "FloorCalls.emptyProxy"),
             new Pair("Annotated retry", "BallastCalls.retry", "Spring Retry", "SpringRetryCalls.retry"),
             new Pair("Annotated retry", "BallastCalls.retry", "Resilience4j", "Resilience4jCalls.retry"),
-            new Pair("Annotated retry, timer off", "UntimedCalls.retry", "Spring Retry without metrics", "SpringRetryCalls.retryWithoutMetrics"),
+            new Pair(
+                    "Annotated retry, timer off",
+                    "UntimedCalls.retry",
+                    "Spring Retry without metrics",
+                    "SpringRetryCalls.retryWithoutMetrics"),
             new Pair("Open breaker to fallback", "BallastCalls.open", "Resilience4j", "Resilience4jCalls.open"),
             new Pair(
                     "Open breaker to fallback",

@@ -22,10 +22,10 @@ import org.springframework.util.FileSystemUtils;
  */
 public final class StartUp {
 
-    private static final Pattern PEERS =
-            Pattern.compile("sentinel|spring-retry|failsafe|jmh|jcstress|benchmarks");
+    private static final Pattern PEERS = Pattern.compile("sentinel|spring-retry|failsafe|jmh|jcstress|benchmarks");
     /** With the libraries that only it brings. */
     private static final Pattern RESILIENCE4J = Pattern.compile("resilience4j|kotlin");
+
     private static final Pattern BALLAST =
             Pattern.compile("resilience-(core|autoconfigure|starter)|caffeine|context-propagation");
     private static final String APPLICATION = """
@@ -84,7 +84,11 @@ public final class StartUp {
                             "@org.springframework.scheduling.annotation.Async",
                             without(BALLAST, with)),
                     variant("With Ballast", root.resolve("ballast"), ANNOTATIONS, with),
-                    variant("With Resilience4j", root.resolve("resilience4j"), RESILIENCE4J_ANNOTATIONS, without(BALLAST, both)));
+                    variant(
+                            "With Resilience4j",
+                            root.resolve("resilience4j"),
+                            RESILIENCE4J_ANNOTATIONS,
+                            without(BALLAST, both)));
             for (int round = 0; round < rounds; round++) {
                 for (Variant variant : variants) {
                     variant.start();
@@ -124,7 +128,8 @@ public final class StartUp {
                 .toString());
         for (int i = 0; i < 1000; i++) {
             javac.add(Files.writeString(
-                            directory.resolve("Bean" + i + ".java"), BEAN.formatted(i, i % 10 == 0 ? annotations.formatted(i) : ""))
+                            directory.resolve("Bean" + i + ".java"),
+                            BEAN.formatted(i, i % 10 == 0 ? annotations.formatted(i) : ""))
                     .toString());
         }
         Applications.expect(

@@ -46,7 +46,8 @@ final class AnnotationSettings {
 
     Settings settings() {
         method.annotations().forEach((policy, annotation) -> {
-            for (String attribute : new TreeSet<>(annotation.filterDefaultValues().asMap().keySet())) {
+            for (String attribute :
+                    new TreeSet<>(annotation.filterDefaultValues().asMap().keySet())) {
                 Setting<?> setting = policy.settingFor(attribute);
                 if (setting != null) {
                     read(annotation, attribute, setting);

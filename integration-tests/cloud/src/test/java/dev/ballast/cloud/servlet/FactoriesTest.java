@@ -208,7 +208,8 @@ class FactoriesTest {
                 .withConfiguration(AutoConfigurations.of(DatabaseAutoConfiguration.class))
                 .withPropertyValues(
                         "resilience.defaults.time-limit.attempt=20s",
-                        "resilience.dependencies.chosen.time-limit.isolate=true")
+                        "resilience.dependencies.chosen.time-limit.isolate=true",
+                        "resilience.dependencies.hedged.policies=hedge")
                 .run(context -> {
                     assertThat(blocking(context, "usual").run(Thread::currentThread))
                             .isNotSameAs(Thread.currentThread());
@@ -216,7 +217,7 @@ class FactoriesTest {
                     assertThat(findings(context)).isEmpty();
 
                     new TransactionTemplate(new JdbcTransactionManager(database)).executeWithoutResult(transaction -> {
-                        for (String id : List.of("usual", "chosen")) {
+                        for (String id : List.of("usual", "chosen", "hedged")) {
                             blocking(context, id).run(() -> jdbc.update("insert into notes values (?)", id));
                         }
                         assertThat(blocking(context, "usual").run(Ballast::timeLeft))

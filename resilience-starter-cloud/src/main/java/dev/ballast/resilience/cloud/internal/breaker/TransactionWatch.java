@@ -1,7 +1,6 @@
 package dev.ballast.resilience.cloud.internal.breaker;
 
 import dev.ballast.resilience.internal.pipeline.Pipeline;
-import dev.ballast.resilience.internal.policy.hedge.HedgePolicy;
 import dev.ballast.resilience.internal.policy.timelimit.StaysInTransactions;
 import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
 
@@ -9,29 +8,26 @@ import dev.ballast.resilience.internal.policy.timelimit.TimeLimitPolicy;
 final class TransactionWatch {
 
     private final Pipeline<BreakerCall> pipeline;
-    private final boolean hedged;
     private volatile boolean watching;
 
     TransactionWatch(Pipeline<BreakerCall> pipeline) {
         this.pipeline = pipeline;
-        hedged = pipeline.policies().contains(HedgePolicy.HEDGE);
-        watching = hedged
-                || (pipeline.policies().contains(TimeLimitPolicy.TIME_LIMIT)
-                        && pipeline.settings().get(TimeLimitPolicy.ISOLATE)
-                        && pipeline.resolved().declaration().find(StaysInTransactions.class) == null);
+        watching = pipeline.policies().contains(TimeLimitPolicy.TIME_LIMIT)
+                && pipeline.settings().get(TimeLimitPolicy.ISOLATE)
+                && pipeline.resolved().declaration().find(StaysInTransactions.class) == null;
     }
 
     /** The pipeline, for a call that starts on this thread now. */
     Pipeline<BreakerCall> beforeCall() {
         if (watching && pipeline.dependency().services().transactions().active()) {
             watching = false;
-            String cause = hedged ? "hedge" : pipeline.settings().describe(TimeLimitPolicy.ISOLATE);
+            String cause = pipeline.settings().describe(TimeLimitPolicy.ISOLATE);
             pipeline.report(
                     "leaves-transaction",
                     "It is called inside a transaction, but " + cause
                             + " runs its work on another thread. The work sees"
                             + " none of that transaction's writes, and is not rolled back with it.",
-                    "Call it before or after the transaction, or remove " + (hedged ? "hedge." : "that setting."));
+                    "Call it before or after the transaction, or remove that setting.");
         }
         return pipeline;
     }

@@ -61,14 +61,17 @@ record InstanceOutcomes(OutlierDetector outliers, Classifier classifier)
         return null;
     }
 
-    /** A remote caller must not be able to eject healthy instances by sending tiny deadlines. */
+    /**
+     * A remote caller must not be able to eject healthy instances by sending tiny deadlines. A timeout that comes long
+     * before its deadline, such as the client's own, is none of its doing.
+     */
     private static boolean callerWasImpatient(Failure failure) {
         Scope scope = Scope.current();
         Deadline deadline = scope == null ? null : scope.deadline();
         if (deadline == null || !deadline.callerSet() || !failure.verdict().has(Verdict.Trait.TIMEOUT)) {
             return false;
         }
-        return CauseChain.chain(failure.error()).stream()
+        return deadline.timeLeft() < FAIR_TIME.toNanos() && CauseChain.chain(failure.error()).stream()
                 .noneMatch(link -> link instanceof TimeLimitException timeout
                         && timeout.limit().compareTo(FAIR_TIME) >= 0);
     }

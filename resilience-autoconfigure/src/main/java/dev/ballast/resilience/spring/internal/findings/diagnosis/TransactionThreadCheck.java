@@ -22,7 +22,8 @@ final class TransactionThreadCheck {
     static Optional<Finding> in(ProtectedMethod method, ApplicationBeans beans) {
         boolean isolated = method.has(TimeLimitPolicy.TIME_LIMIT)
                 && method.pipeline().settings().get(TimeLimitPolicy.ISOLATE);
-        if (!isolated && !method.has(HedgePolicy.HEDGE)) {
+        // A blocking call inside a transaction is not hedged.
+        if (!isolated && (!method.has(HedgePolicy.HEDGE) || method.signature().blocks())) {
             return Optional.empty();
         }
         String cause = isolated ? "isolate = true" : "@Hedged";

@@ -21,6 +21,25 @@ import org.springframework.core.annotation.AnnotatedElementUtils;
  */
 public record MethodSignature(Method method, Class<?> owner) {
 
+    /** Return types whose work, and so its failure, comes after the method has returned. */
+    private static final Set<String> DEFERRED = Set.of(
+            "java.util.concurrent.Future",
+            "java.util.concurrent.CompletionStage",
+            "java.util.concurrent.Callable",
+            "java.util.concurrent.Flow$Publisher",
+            "org.reactivestreams.Publisher",
+            "kotlinx.coroutines.Job",
+            "kotlinx.coroutines.flow.Flow",
+            "io.reactivex.rxjava3.core.ObservableSource",
+            "io.reactivex.rxjava3.core.SingleSource",
+            "io.reactivex.rxjava3.core.MaybeSource",
+            "io.reactivex.rxjava3.core.CompletableSource",
+            "io.smallrye.mutiny.Uni",
+            "org.springframework.web.context.request.async.DeferredResult",
+            "org.springframework.web.context.request.async.WebAsyncTask",
+            "org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitter",
+            "org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody");
+
     private static final int MAX_NESTING = 8;
     private static final Set<String> NO_VALUE = Set.of("void", "java.lang.Void", "kotlin.Unit");
     private static final Set<String> LATER =
@@ -28,6 +47,11 @@ public record MethodSignature(Method method, Class<?> owner) {
 
     public boolean suspends() {
         return KotlinDetector.isSuspendingFunction(method);
+    }
+
+    /** Whether its work is done when it returns. */
+    public boolean blocks() {
+        return !suspends() && !TypeHierarchy.hasName(result().toClass(), DEFERRED::contains);
     }
 
     /** Whether the stream that it returns may start again after it has emitted an item. */

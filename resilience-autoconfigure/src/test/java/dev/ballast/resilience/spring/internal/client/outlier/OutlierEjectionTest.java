@@ -127,12 +127,12 @@ class OutlierEjectionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"true, 10", "false, 5"})
-    void timeoutsUnderARemoteCallersDeadlineEjectNobody(boolean callerSet, int reached) {
+    @CsvSource({"true, 5, 10", "false, 5, 5", "true, 30000, 5"})
+    void aTimeoutEjectsUnlessARemoteCallersDeadlineMayHaveCausedIt(boolean callerSet, int millis, int reached) {
         on.run(context -> {
             INSTANCES.get(2).status = 504;
             IntSupplier client = blocking(context);
-            Scope before = Scope.swap(new RequestScope(Deadline.after(time, ofMillis(5), callerSet)));
+            Scope before = Scope.swap(new RequestScope(Deadline.after(time, ofMillis(millis), callerSet)));
             try {
                 send(client, 50);
             } finally {

@@ -6,6 +6,7 @@ import dev.ballast.resilience.annotation.Hedged;
 import dev.ballast.resilience.annotation.TimeLimit;
 import dev.ballast.resilience.internal.ledger.observation.Finding;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -41,7 +42,13 @@ class TransactionThreadCheckTest {
 
         @Transactional
         @Hedged
-        public void hedgedAndJoins() {}
+        public CompletableFuture<String> hedgedAndJoins() {
+            return CompletableFuture.completedFuture("stock");
+        }
+
+        @Transactional
+        @Hedged
+        public void hedgedButBlocking() {}
 
         @Transactional(propagation = Propagation.REQUIRES_NEW)
         @TimeLimit(attempt = "1s", isolate = true)

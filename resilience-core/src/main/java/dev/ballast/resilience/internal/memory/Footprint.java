@@ -18,6 +18,9 @@ public record Footprint(
         @Nullable Class<?> ofOneRequest,
         @Nullable Class<?> ofUnknownSize) {
 
+    /** That of a {@link UUID}. */
+    private static final int LARGEST_BOX = 32;
+
     /** Stops once the bytes exceed the limit. Its fingerprint takes only samples of long texts and arrays. */
     public static Footprint ofValue(@Nullable Object value, long limit) {
         return new ObjectWalk(limit, false).from(value);
@@ -26,6 +29,11 @@ public record Footprint(
     /** Its fingerprint takes in all content, so that it can also be compared with that of another object. */
     public static Footprint ofKey(@Nullable Object key) {
         return new ObjectWalk(Long.MAX_VALUE, true).from(key);
+    }
+
+    /** The most that a value which {@link #isConstant} takes. It needs no walk. */
+    public static long bytesOfConstant(@Nullable Object value) {
+        return value instanceof String text ? ObjectWalk.bytesOf(text) : LARGEST_BOX;
     }
 
     /** A quick test for the commonest types that never change. */

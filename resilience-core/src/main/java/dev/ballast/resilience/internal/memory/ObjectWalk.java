@@ -281,8 +281,12 @@ final class ObjectWalk {
     }
 
     /** Counts two bytes for a character. The JVM may need only one, but does not tell. */
+    static long bytesOf(String text) {
+        return STRING_HEADER + 2L * text.length();
+    }
+
     private void text(String text) {
-        bytes += STRING_HEADER + 2L * text.length();
+        bytes += bytesOf(text);
         mix(text.length());
         int step = exact ? 1 : 1 + text.length() / SAMPLES;
         if (!exact && step == 1) {

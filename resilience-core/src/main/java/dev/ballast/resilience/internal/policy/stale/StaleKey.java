@@ -78,9 +78,20 @@ public final class StaleKey {
         return original == null ? null : original.ofOneRequest();
     }
 
+    /** Every stored answer asks for this, so the usual key of texts and numbers is not walked. */
     long bytes() {
-        return Footprint.ofValue(new Object[] {arguments, partition, caller}, Long.MAX_VALUE)
-                .bytes();
+        if (original != null) {
+            return Footprint.ofValue(new Object[] {arguments, partition, caller}, Long.MAX_VALUE)
+                    .bytes();
+        }
+        long bytes = Footprint.bytesOfConstant(partition)
+                + Footprint.bytesOfConstant(caller.principal())
+                + Footprint.bytesOfConstant(caller.realm())
+                + Footprint.bytesOfConstant(caller.visit());
+        for (int i = 0; i < arguments.size(); i++) {
+            bytes += Footprint.bytesOfConstant(arguments.get(i));
+        }
+        return bytes;
     }
 
     @Override

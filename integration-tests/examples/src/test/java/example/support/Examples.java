@@ -30,6 +30,7 @@ public final class Examples {
                 .sources(beans.toArray(Class<?>[]::new))
                 .web(type)
                 .properties("server.address=127.0.0.1", "server.port=0", "server.shutdown=immediate")
+                .properties("spring.reactor.netty.shutdown-quiet-period=0s")
                 .properties(properties)
                 .run();
     }

@@ -86,8 +86,8 @@ public final class ShopThroughput {
         Goals.print("");
         goals.check(incomplete == 0, "%d pages were degraded or failed (goal: none)", incomplete);
         goals.check(
-                ratio >= 0.97,
-                "throughput is %.1f%% of that without Ballast, standard error %.1f (goal: 97%%)",
+                ratio >= 0.98,
+                "throughput is %.1f%% of that without Ballast, standard error %.1f (goal: 98%%)",
                 100 * ratio,
                 100 * standardError);
         goals.exit();

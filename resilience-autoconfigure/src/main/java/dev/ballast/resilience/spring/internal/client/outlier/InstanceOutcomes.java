@@ -71,8 +71,9 @@ record InstanceOutcomes(OutlierDetector outliers, Classifier classifier)
         if (deadline == null || !deadline.callerSet() || !failure.verdict().has(Verdict.Trait.TIMEOUT)) {
             return false;
         }
-        return deadline.timeLeft() < FAIR_TIME.toNanos() && CauseChain.chain(failure.error()).stream()
-                .noneMatch(link -> link instanceof TimeLimitException timeout
-                        && timeout.limit().compareTo(FAIR_TIME) >= 0);
+        return deadline.timeLeft() < FAIR_TIME.toNanos()
+                && CauseChain.chain(failure.error()).stream()
+                        .noneMatch(link -> link instanceof TimeLimitException timeout
+                                && timeout.limit().compareTo(FAIR_TIME) >= 0);
     }
 }

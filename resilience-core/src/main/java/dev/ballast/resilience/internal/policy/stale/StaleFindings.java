@@ -39,6 +39,13 @@ public final class StaleFindings {
                 "Hand the work over through Ballast.wrap, or set shared = true if the answer is the same for all.");
     }
 
+    void senderUnknown() {
+        once(
+                "stale-not-signed-in",
+                () -> "It was called for a request whose user is not known, as when nobody is signed in. Such requests get no stale values.",
+                "Set shared = true if the answer is the same for all. Otherwise give them a fallback, and silence this finding.");
+    }
+
     void memoryFull(long maxBytes) {
         once(
                 "stale-memory-full",

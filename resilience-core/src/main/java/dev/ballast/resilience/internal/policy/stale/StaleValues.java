@@ -117,7 +117,9 @@ public final class StaleValues {
     public @Nullable StaleLookup lookUp(@Nullable Object[] arguments, @Nullable Object instance, boolean inRequest) {
         Caller caller = caller();
         if (caller == null) {
-            if (!inRequest) {
+            if (inRequest) {
+                findings.senderUnknown();
+            } else {
                 findings.callerUnknown();
             }
             return null;

@@ -9,6 +9,8 @@ import dev.ballast.resilience.annotation.ServeStale;
 import dev.ballast.resilience.annotation.TimeLimit;
 import dev.ballast.resilience.internal.engine.Engine;
 import dev.ballast.resilience.internal.ledger.observation.Finding;
+import dev.ballast.resilience.internal.scope.RequestScope;
+import dev.ballast.resilience.internal.scope.Scope;
 import dev.ballast.resilience.spring.CallerPartition;
 import dev.ballast.resilience.spring.internal.method.advice.Apps;
 import dev.ballast.resilience.spring.internal.method.reactor.ReactorConfiguration;
@@ -244,6 +246,15 @@ class StaleOwnerTest {
 
             signIn("alice");
             assertThatThrownBy(() -> shop.own(DOWN)).isInstanceOf(UncheckedIOException.class);
+        });
+    }
+
+    @Test
+    void aRequestWithNobodySignedInIsReported() {
+        singleton.run(context -> {
+            Scope.runIn(new RequestScope(null), () -> context.getBean(Shop.class).own(PRICES));
+
+            assertThat(findings(context)).containsExactly("stale-not-signed-in");
         });
     }
 

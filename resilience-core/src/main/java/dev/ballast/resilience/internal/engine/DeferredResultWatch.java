@@ -41,6 +41,11 @@ public final class DeferredResultWatch {
     private @Nullable Class<?> firstPlain;
     private boolean watching;
 
+    /** Whether the work behind a result of this type, and so its failure, comes after the method has returned. */
+    public static boolean isDeferred(Class<?> type) {
+        return IS_DEFERRED.get(type);
+    }
+
     public DeferredResultWatch(Pipeline<?> pipeline, String fix) {
         this.pipeline = pipeline;
         this.fix = fix;

@@ -1,6 +1,7 @@
 package dev.ballast.resilience.spring.internal.method.adapter;
 
 import dev.ballast.resilience.annotation.Restartable;
+import dev.ballast.resilience.internal.engine.DeferredResultWatch;
 import dev.ballast.resilience.spring.internal.TypeHierarchy;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
@@ -21,20 +22,9 @@ import org.springframework.core.annotation.AnnotatedElementUtils;
  */
 public record MethodSignature(Method method, Class<?> owner) {
 
-    /** Return types whose work, and so its failure, comes after the method has returned. */
-    private static final Set<String> DEFERRED = Set.of(
-            "java.util.concurrent.Future",
-            "java.util.concurrent.CompletionStage",
+    /** Return types whose work Spring MVC does after the method has returned. */
+    private static final Set<String> DEFERRED_BY_MVC = Set.of(
             "java.util.concurrent.Callable",
-            "java.util.concurrent.Flow$Publisher",
-            "org.reactivestreams.Publisher",
-            "kotlinx.coroutines.Job",
-            "kotlinx.coroutines.flow.Flow",
-            "io.reactivex.rxjava3.core.ObservableSource",
-            "io.reactivex.rxjava3.core.SingleSource",
-            "io.reactivex.rxjava3.core.MaybeSource",
-            "io.reactivex.rxjava3.core.CompletableSource",
-            "io.smallrye.mutiny.Uni",
             "org.springframework.web.context.request.async.DeferredResult",
             "org.springframework.web.context.request.async.WebAsyncTask",
             "org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitter",
@@ -51,7 +41,8 @@ public record MethodSignature(Method method, Class<?> owner) {
 
     /** Whether its work is done when it returns. */
     public boolean blocks() {
-        return !suspends() && !TypeHierarchy.hasName(result().toClass(), DEFERRED::contains);
+        Class<?> type = result().toClass();
+        return !suspends() && !DeferredResultWatch.isDeferred(type) && !TypeHierarchy.hasName(type, DEFERRED_BY_MVC::contains);
     }
 
     /** Whether the stream that it returns may start again after it has emitted an item. */

@@ -24,12 +24,16 @@ final class AnnotationSettings {
     private final ObjectProvider<AnnotationPlaceholders> placeholders;
     private final Consumer<String> problems;
     private Settings settings = Settings.NONE;
+    private boolean complete = true;
 
     AnnotationSettings(AnnotatedMethod method, PipelineCollaborators collaborators, Consumer<String> problems) {
         this.method = method;
         environment = collaborators.environment();
         placeholders = collaborators.beans().getBeanProvider(AnnotationPlaceholders.class);
-        this.problems = problems;
+        this.problems = problem -> {
+            complete = false;
+            problems.accept(problem);
+        };
     }
 
     static String quote(MergedAnnotation<?> annotation, String attribute) {
@@ -61,6 +65,11 @@ final class AnnotationSettings {
                     .ifPresent(annotation -> read(annotation, setting.name(), setting));
         }
         return settings;
+    }
+
+    /** Whether all that was asked for could be read. */
+    boolean complete() {
+        return complete;
     }
 
     /** With its placeholders resolved. */

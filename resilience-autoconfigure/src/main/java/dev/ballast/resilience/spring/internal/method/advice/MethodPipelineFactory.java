@@ -77,7 +77,10 @@ final class MethodPipelineFactory implements MethodPlan {
             fallback = fallback(adapter);
             driver = adapter.drive(this);
         } catch (InvalidSettingsException invalid) {
-            problems.addAll(invalid.problems());
+            // An attribute that could not be read is reported already, and would be again as one that is missing.
+            if (annotationSettings.complete()) {
+                problems.addAll(invalid.problems());
+            }
         } catch (IllegalArgumentException unfit) {
             if (method.listing() == null) {
                 problem(String.valueOf(unfit.getMessage()));

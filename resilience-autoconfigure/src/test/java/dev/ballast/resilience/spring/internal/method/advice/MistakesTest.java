@@ -52,7 +52,7 @@ class MistakesTest {
         @Retryable(maxAttempts = 0)
         public void never() {}
 
-        @Retryable(baseDelay = "100")
+        @TimeLimit(attempt = "100")
         public void noUnit() {}
 
         @TimeLimit(attempt = "${missing}")
@@ -144,6 +144,7 @@ class MistakesTest {
                     .as("%s", words)
                     .anySatisfy(mistake -> assertThat(mistake).contains(words));
         }
+        assertThat(mistakes).filteredOn(mistake -> mistake.contains("Values.noUnit()")).hasSize(1);
     }
 
     static class BeyondItsInterface implements Runnable {

@@ -23,6 +23,8 @@
     <jmh.version>1.37</jmh.version>
     <resilience4j.version>2.4.0</resilience4j.version>
     <sentinel.version>1.8.9</sentinel.version>
+    <!-- The simulations run long enough for the optimising compiler to pay. -->
+    <test.jvm.flags>-XX:+UseSerialGC -Xmx1g</test.jvm.flags>
   </properties>
 
   <dependencies>

@@ -42,7 +42,8 @@ public final class StaleFindings {
     void senderUnknown() {
         once(
                 "stale-not-signed-in",
-                () -> "It was called for a request whose user is not known, as when nobody is signed in. Such requests get no stale values.",
+                () ->
+                        "It was called for a request whose user is not known, as when nobody is signed in. Such requests get no stale values.",
                 "Set shared = true if the answer is the same for all. Otherwise give them a fallback, and silence this finding.");
     }
 

@@ -42,7 +42,9 @@ public record MethodSignature(Method method, Class<?> owner) {
     /** Whether its work is done when it returns. */
     public boolean blocks() {
         Class<?> type = result().toClass();
-        return !suspends() && !DeferredResultWatch.isDeferred(type) && !TypeHierarchy.hasName(type, DEFERRED_BY_MVC::contains);
+        return !suspends()
+                && !DeferredResultWatch.isDeferred(type)
+                && !TypeHierarchy.hasName(type, DEFERRED_BY_MVC::contains);
     }
 
     /** Whether the stream that it returns may start again after it has emitted an item. */

@@ -252,7 +252,8 @@ class StaleOwnerTest {
     @Test
     void aRequestWithNobodySignedInIsReported() {
         singleton.run(context -> {
-            Scope.runIn(new RequestScope(null), () -> context.getBean(Shop.class).own(PRICES));
+            Scope.runIn(
+                    new RequestScope(null), () -> context.getBean(Shop.class).own(PRICES));
 
             assertThat(findings(context)).containsExactly("stale-not-signed-in");
         });

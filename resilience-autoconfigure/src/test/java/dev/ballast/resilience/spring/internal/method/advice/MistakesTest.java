@@ -144,7 +144,9 @@ class MistakesTest {
                     .as("%s", words)
                     .anySatisfy(mistake -> assertThat(mistake).contains(words));
         }
-        assertThat(mistakes).filteredOn(mistake -> mistake.contains("Values.noUnit()")).hasSize(1);
+        assertThat(mistakes)
+                .filteredOn(mistake -> mistake.contains("Values.noUnit()"))
+                .hasSize(1);
     }
 
     static class BeyondItsInterface implements Runnable {

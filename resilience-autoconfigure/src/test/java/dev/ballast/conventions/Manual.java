@@ -31,7 +31,7 @@ public final class Manual {
     /** The settings of a dependency and the properties of the application, by name. */
     public static Map<String, Row> reference() {
         String page = Repository.read(Repository.ROOT.resolve("docs/reference/properties.md"));
-        return ROW.matcher(page.substring(page.indexOf("## Settings of a dependency")))
+        return ROW.matcher(page.substring(page.indexOf("## Settings of a dependency"), page.indexOf("## Edge cases")))
                 .results()
                 .map(row -> new Row(row.group(1), Objects.toString(row.group(2), ""), row.group(3) != null))
                 .collect(Collectors.toMap(Row::name, row -> row));

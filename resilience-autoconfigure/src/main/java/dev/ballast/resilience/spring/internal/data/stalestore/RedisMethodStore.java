@@ -5,6 +5,7 @@ import dev.ballast.resilience.internal.policy.stale.StaleStore;
 import dev.ballast.resilience.spring.internal.data.digest.ValueDigest;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -27,6 +28,7 @@ final class RedisMethodStore implements StaleStore.MethodStore {
     private final Duration maxAge;
     private final BoundedReader reads;
     private final WriteBehindQueue writes;
+    private final InstantSource clock;
     private final AtomicBoolean warned = new AtomicBoolean();
     private final AtomicBoolean warnedOfBacklog = new AtomicBoolean();
 
@@ -36,13 +38,15 @@ final class RedisMethodStore implements StaleStore.MethodStore {
             StaleValueCodec values,
             Duration maxAge,
             BoundedReader reads,
-            WriteBehindQueue writes) {
+            WriteBehindQueue writes,
+            InstantSource clock) {
         this.id = id;
         this.keys = keys;
         this.values = values;
         this.maxAge = maxAge;
         this.reads = reads;
         this.writes = writes;
+        this.clock = clock;
     }
 
     @Override
@@ -133,7 +137,7 @@ final class RedisMethodStore implements StaleStore.MethodStore {
     }
 
     private WriteBehindQueue.Write eviction() {
-        Instant now = Instant.now();
+        Instant now = clock.instant();
         long stamp = StaleRecord.micros(now);
         return new WriteBehindQueue.Write(
                 stamp, now.plus(maxAge).plus(SKEW), true, null, 0, () -> StaleRecord.eviction(stamp));

@@ -3,6 +3,7 @@ package dev.ballast.resilience.spring.internal.data.stalestore;
 import dev.ballast.resilience.internal.policy.stale.StaleStore;
 import java.lang.reflect.Type;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,24 +24,28 @@ final class RedisStaleStore implements StaleStore, SmartLifecycle {
     private final Supplier<@Nullable RedisConnectionFactory> connections;
     private final Supplier<JsonCodec> json;
     private final String namespace;
+    private final InstantSource clock;
     private final BoundedReader reads;
     private final WriteBehindQueue writes;
     private volatile boolean used;
     private volatile boolean running;
 
+    /** @param clock the one that stamps the values, since evictions and expiry are compared with those stamps */
     RedisStaleStore(
             Supplier<@Nullable RedisConnectionFactory> connections,
             Supplier<JsonCodec> json,
             String namespace,
             Duration timeout,
-            long maxWaitingBytes) {
+            long maxWaitingBytes,
+            InstantSource clock) {
+        this.clock = clock;
         this.connections = connections;
         this.json = json;
         this.namespace = namespace;
         RedisRecordClient redis =
                 new RedisRecordClient(SingletonSupplier.of(() -> Objects.requireNonNull(connections.get())));
         reads = new BoundedReader(redis, timeout);
-        writes = new WriteBehindQueue(redis, maxWaitingBytes);
+        writes = new WriteBehindQueue(redis, maxWaitingBytes, clock);
     }
 
     @Override
@@ -57,7 +62,8 @@ final class RedisStaleStore implements StaleStore, SmartLifecycle {
                 new StaleValueCodec(id, json.get(), valueType),
                 maxAge,
                 reads,
-                writes);
+                writes,
+                clock);
     }
 
     @Override

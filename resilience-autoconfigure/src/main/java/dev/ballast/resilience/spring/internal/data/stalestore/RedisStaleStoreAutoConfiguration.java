@@ -1,6 +1,7 @@
 package dev.ballast.resilience.spring.internal.data.stalestore;
 
 import dev.ballast.resilience.internal.policy.stale.StaleStore;
+import dev.ballast.resilience.internal.time.Platform;
 import dev.ballast.resilience.spring.internal.ConditionalOnBallastEnabled;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -20,13 +21,14 @@ public class RedisStaleStoreAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean(StaleStore.class)
     RedisStaleStore ballastRedisStaleStore(
-            BeanFactory beans, StaleStoreProperties properties, Environment environment) {
+            BeanFactory beans, StaleStoreProperties properties, Environment environment, Platform platform) {
         String namespace = properties.namespace();
         return new RedisStaleStore(
                 () -> beans.getBeanProvider(RedisConnectionFactory.class).getIfUnique(),
                 () -> JsonCodec.of(beans),
                 namespace != null ? namespace : environment.getProperty("spring.application.name", ""),
                 properties.timeout(),
-                WriteBehindQueue.defaultBytes());
+                WriteBehindQueue.defaultBytes(),
+                platform.clock()::now);
     }
 }

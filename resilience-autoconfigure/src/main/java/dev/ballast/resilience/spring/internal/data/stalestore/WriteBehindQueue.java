@@ -3,6 +3,7 @@ package dev.ballast.resilience.spring.internal.data.stalestore;
 import dev.ballast.resilience.internal.time.DaemonThreads;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,6 +29,7 @@ final class WriteBehindQueue {
 
     private final RedisRecordClient redis;
     private final long maxBytes;
+    private final InstantSource clock;
     private final AtomicLong bytes = new AtomicLong();
     private final Map<String, Write> pending = new ConcurrentHashMap<>();
     private final Set<String> urgent = ConcurrentHashMap.newKeySet();
@@ -36,7 +38,8 @@ final class WriteBehindQueue {
     private volatile boolean flushed;
     private boolean failedLast;
 
-    WriteBehindQueue(RedisRecordClient redis, long maxBytes) {
+    WriteBehindQueue(RedisRecordClient redis, long maxBytes, InstantSource clock) {
+        this.clock = clock;
         this.redis = redis;
         this.maxBytes = maxBytes;
     }
@@ -147,7 +150,7 @@ final class WriteBehindQueue {
     private void write(String name) {
         Write write = pending.get(name);
         if (write != null) {
-            long left = Duration.between(Instant.now(), write.expires()).toMillis();
+            long left = Duration.between(clock.instant(), write.expires()).toMillis();
             if (left > 0) {
                 if (write.mark() != null) {
                     redis.put(write.mark(), StaleRecord.eviction(write.stamp()), left + MARK_OUTLIVES_MILLIS);

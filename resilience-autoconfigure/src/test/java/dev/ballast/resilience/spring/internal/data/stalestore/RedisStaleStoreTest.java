@@ -72,7 +72,7 @@ class RedisStaleStoreTest {
     record Review(String text, LocalDate day) {}
 
     private static RedisStaleStore store(RedisConnectionFactory connections, JsonCodec json, Duration timeout) {
-        return new RedisStaleStore(() -> connections, () -> json, "shop", timeout, 1000);
+        return new RedisStaleStore(() -> connections, () -> json, "shop", timeout, 1000, Instant::now);
     }
 
     private void save(Object value, Instant began, StaleKey... keys) {
@@ -108,6 +108,24 @@ class RedisStaleStoreTest {
                         .map(there::load))
                 .containsOnlyNulls();
         assertThat(raw.getExpire(nameOf(ALICE))).isBetween(3000L, 3600L);
+    }
+
+    /** As a test's clock is, once the kit has moved it. */
+    @ParameterizedTest
+    @ValueSource(ints = {-2, 2})
+    void valuesAndEvictionsGoByTheApplicationsClock(int daysOff) {
+        Instant now = Instant.now().plus(Duration.ofDays(daysOff));
+        RedisStaleStore store = new RedisStaleStore(() -> redis, () -> JSON, "shop", PATIENT, 1000, () -> now);
+        MethodStore values = store.open(id, REVIEWS, HOUR);
+        Instant began = now.minusSeconds(1);
+
+        values.save(ALICE, new Stored(GOOD, began), began, 100);
+        await().atMost(PATIENT).until(store::flush);
+        assertThat(values.load(ALICE).value()).isEqualTo(GOOD);
+
+        values.evictAll();
+        await().atMost(PATIENT).until(store::flush);
+        assertThat(values.load(ALICE)).isNull();
     }
 
     @Test

@@ -22,7 +22,7 @@ import org.openjdk.jmh.runner.options.TimeValue;
 
 /**
  * Measures every call beside its peers, and prints the ratios. With the argument {@code quick}, it makes one
- * short round of the main pairs. With {@code stack}, it measures only the annotated stack.
+ * short round of the main pairs. With {@code annotated}, it measures only the annotated calls.
  */
 public final class Speed {
 
@@ -60,14 +60,14 @@ public final class Speed {
     public static void main(String[] arguments) throws RunnerException {
         boolean quick = List.of(arguments).contains("quick");
         int cores = Runtime.getRuntime().availableProcessors();
-        boolean stack = List.of(arguments).contains("stack");
-        String calls = stack ? "Calls\\.stack" : "Calls\\.";
+        boolean annotated = List.of(arguments).contains("annotated");
+        String calls = annotated ? "(?<!Programmatic|TimeLimit|Scaled)Calls\\." : "Calls\\.";
         Map<String, Cost> alone = measure(calls, 1, quick);
         Map<String, Cost> together = measure("(?<!Scaled)" + calls, cores, quick);
 
         print("One thread", alone);
         print(cores + " threads", together);
-        if (quick || stack) {
+        if (quick || annotated) {
             return;
         }
         System.out.printf("%n| Scale | Ballast |%n|---|---|%n");

@@ -112,6 +112,14 @@
               <targetTests>
                 <targetTest>dev.ballast.*Test</targetTest>
               </targetTests>
+              <!-- A mutant that survives runs every test that covers it, each class in a JVM of its own. -->
+              <excludedGroups>
+                <excludedGroup>slow</excludedGroup>
+              </excludedGroups>
+              <jvmArgs>
+                <jvmArg>-XX:TieredStopAtLevel=1</jvmArg>
+                <jvmArg>-XX:+UseSerialGC</jvmArg>
+              </jvmArgs>
               <mutationThreshold>85</mutationThreshold>
               <threads>2</threads>
               <outputFormats>
